@@ -1,0 +1,85 @@
+import type { ShelfRow, Terms } from '../../catalog/item.ts';
+import type { Field } from '../fields.ts';
+import { priceOfOne } from '../values/prices.ts';
+import { parseBoolean, type SoldBy } from '../values/words.ts';
+import type { Cells } from './cells.ts';
+import type { Parsers } from './parsers.ts';
+
+/** Lays a row's prices and stock over `terms`. What the row does not speak of stays. */
+export function readTerms(cells: Cells, parsers: Parsers, terms: Terms, soldBy: SoldBy, now: number): void {
+  const { currency } = parsers.shop;
+  if ((cells.text('currency')?.toUpperCase() ?? currency) !== currency) {
+    cells.refuse('currency', `is not ${currency}, which the shop sells in`);
+  }
+  if (cells.has('price') || cells.has('price_cents')) {
+    const price = readAmount(cells, parsers, 'price', 'price_cents', soldBy);
+    if (price === 0)
+      cells.refuse(cells.has('price') ? 'price' : 'price_cents', 'is zero, which would give the item away');
+    terms.price = price && priceOfOne(price, cells.value('price_multiple', parsers.count) || 1);
+  }
+  // Tills write 0 where there is no such price.
+  if (cells.has('member_price') || cells.has('member_price_cents')) {
+    terms.memberPrice = readAmount(cells, parsers, 'member_price', 'member_price_cents', soldBy) || undefined;
+  }
+  if (cells.has('sale_price') || cells.has('sale_price_cents')) {
+    const total = readAmount(cells, parsers, 'sale_price', 'sale_price_cents', soldBy) || undefined;
+    const salePrice = total && priceOfOne(total, cells.value('sale_price_multiple', parsers.count) || 1);
+    // A new sale does not take over the dates of the last one.
+    if (salePrice !== terms.salePrice) terms.saleStart = terms.saleEnd = undefined;
+    terms.salePrice = salePrice;
+  }
+  if (terms.salePrice !== undefined) readSaleDates(cells, parsers, terms);
+  readStock(cells, parsers, terms, now);
+  if (cells.has('instore_product_location')) terms.aisle = cells.optionalText('instore_product_location');
+}
+
+export function readShelfRow(cells: Cells, parsers: Parsers, row: ShelfRow, soldBy: SoldBy, now: number): ShelfRow {
+  if ((cells.value('sold_by', parsers.soldBy) ?? soldBy) !== soldBy) {
+    cells.refuse('sold_by', `is not the unit of the product, which is sold by ${soldBy}`);
+  }
+  if (!cells.text('sold_by') && cells.value('weighed', parseBoolean) === (soldBy === 'each')) {
+    const isSettledByPrice = cells.value('price', parsers.price)?.per !== undefined;
+    if (!isSettledByPrice) cells.refuse('weighed', `does not fit the product, which is sold by ${soldBy}`);
+  }
+  readTerms(cells, parsers, row, soldBy, now);
+  if (cells.has('pickup_method')) row.noPickup = cells.value('pickup_method', parsers.hasPickup) === false || undefined;
+  return row;
+}
+
+function readAmount(cells: Cells, parsers: Parsers, field: Field, inCents: Field, soldBy: SoldBy): number | undefined {
+  const price = cells.value(field, parsers.price);
+  if (price?.per && price.per !== soldBy) cells.refuse(field, `is per ${price.per}, but the item is sold by ${soldBy}`);
+  return price ? price.amount : cells.value(inCents, parsers.cents);
+}
+
+function readSaleDates(cells: Cells, parsers: Parsers, terms: Terms): void {
+  let endField: Field = 'sale_price_effective_date';
+  const period = cells.value(endField, parsers.period);
+  if (cells.has(endField)) [terms.saleStart, terms.saleEnd] = [period?.start, period?.end];
+  if (!period && (cells.has('sale_start') || cells.has('sale_start_at'))) {
+    terms.saleStart =
+      cells.value('sale_start', parsers.firstDay) ?? cells.value('sale_start_at', parsers.instacartDate);
+  }
+  if (!period && (cells.has('sale_end') || cells.has('sale_end_at'))) {
+    endField = cells.has('sale_end') ? 'sale_end' : 'sale_end_at';
+    terms.saleEnd = cells.value('sale_end', parsers.lastDay) ?? cells.value('sale_end_at', parsers.instacartDate);
+  }
+  if ((terms.saleEnd ?? Infinity) < (terms.saleStart ?? -Infinity))
+    cells.refuse(endField, 'ends before the sale starts');
+}
+
+function readStock(cells: Cells, parsers: Parsers, terms: Terms, now: number): void {
+  const [statesCount, statesAvailability] = [cells.has('quantity'), cells.has('availability')];
+  if (statesAvailability) {
+    terms.availability = cells.value('availability', parsers.availability);
+    if (!statesCount && terms.availability === 'in_stock' && terms.stock === 0)
+      terms.stock = terms.countedAt = undefined;
+  }
+  if (statesCount) {
+    const count = cells.value('quantity', parsers.number);
+    // A till's count goes below zero when it sells goods that were never booked in.
+    terms.stock = count && Math.max(0, count);
+    terms.countedAt = count === undefined ? undefined : now;
+    if (!statesAvailability && terms.stock && terms.availability === 'out_of_stock') terms.availability = undefined;
+  }
+}

@@ -1,0 +1,56 @@
+import { namespaceOf, type Shop } from '../shop/shop.ts';
+import type { Visit } from '../shop/visit.ts';
+import { type RegistryEntry, UCP_VERSION } from '../ucp.ts';
+import type { PaymentHandler } from './handler.ts';
+import { TEST_HANDLER } from './test-handler.ts';
+
+export const PAY_ON_COLLECTION = 'pay_on_collection';
+
+export type HandlerRegistry = Record<string, RegistryEntry[]>;
+
+/** Every way to pay that the shop has. */
+export function handlersOf(shop: Shop): PaymentHandler[] {
+  const handlers = [...(shop.sandbox ? [TEST_HANDLER] : []), ...(shop.extensions.paymentHandlers ?? [])];
+  if (!shop.settings.checkout.pay_on_collection) return handlers;
+  const name = `${namespaceOf(shop)}.${PAY_ON_COLLECTION}`;
+  const title = 'Pay on collection or delivery';
+  return [...handlers, { id: PAY_ON_COLLECTION, name, version: UCP_VERSION, title, instrumentTypes: ['in_person'] }];
+}
+
+export function findHandler(shop: Shop, id: string): PaymentHandler | undefined {
+  return handlersOf(shop).find((handler) => handler.id === id);
+}
+
+/** The handlers that this agent may use, with the instruments that both sides have. */
+export function handlersForAgent({ shop, shopper, platform, platformHandlers = {} }: Visit): PaymentHandler[] {
+  const isRestricted = Object.keys(platformHandlers).length > 0;
+  return handlersOf(shop).flatMap((handler) => {
+    // Paying later needs nothing of the platform, but costs a stranger nothing either.
+    if (!handler.processor) return shopper || platform?.isApproved ? [handler] : [];
+    const theirs = isRestricted && handler !== TEST_HANDLER ? (platformHandlers[handler.name] ?? []) : undefined;
+    const instrumentTypes = handler.instrumentTypes.filter(
+      (type) => theirs?.some((entry) => entry.available_instruments?.some((own) => own.type === type) ?? true) ?? true,
+    );
+    return instrumentTypes.length > 0 ? [{ ...handler, instrumentTypes }] : [];
+  });
+}
+
+export function handlersForPage(shop: Shop): PaymentHandler[] {
+  return handlersOf(shop).filter(
+    (handler) => !handler.processor || handler.processor.openPage || handler === TEST_HANDLER,
+  );
+}
+
+/** UCP's `payment_handlers`. */
+export function handlerRegistry({ settings, url }: Shop, handlers: PaymentHandler[]): HandlerRegistry {
+  const registry: HandlerRegistry = {};
+  for (const { id, name, version, instrumentTypes, entry } of handlers) {
+    if (instrumentTypes.length === 0) continue;
+    const available_instruments = instrumentTypes.map((type) => ({ type }));
+    registry[name] = [
+      ...(registry[name] ?? []),
+      { id, version, available_instruments, ...entry?.({ name: settings.name, url }) },
+    ];
+  }
+  return registry;
+}

@@ -1,0 +1,39 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '../errors.ts';
+import type { Database } from './database.ts';
+import { migrate } from './migrate.ts';
+import { SqliteDatabase } from './sqlite.ts';
+
+export interface StorageOptions {
+  /** The folder of the SQLite database. */
+  dataDir: string;
+  /** A PostgreSQL connection URL, used in place of SQLite. */
+  databaseUrl?: string;
+}
+
+export function sqliteFile(dataDir: string): string {
+  return join(dataDir, 'shop.db');
+}
+
+/** Opens the database and migrates it. Without `create`, a mistyped folder is an error and not a new, empty shop. */
+export async function openDatabase(options: StorageOptions, { create = false } = {}): Promise<Database> {
+  const database = await connect(options, { create });
+  try {
+    await migrate(database);
+    return database;
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}
+
+/** Opens the database as it is. */
+export async function connect({ dataDir, databaseUrl }: StorageOptions, { create = false } = {}): Promise<Database> {
+  if (databaseUrl) return new (await import('./postgres.ts')).PostgresDatabase(databaseUrl);
+  if (!create && !existsSync(sqliteFile(dataDir))) {
+    throw new UserError(`There is no shop in ${dataDir}. Run "ucp-grocer init" first, or name its folder with --data.`);
+  }
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  return SqliteDatabase.open(sqliteFile(dataDir));
+}
