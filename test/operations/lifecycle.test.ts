@@ -1,0 +1,59 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { request } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { afterEach, beforeEach, expect, test } from 'vitest';
+import { MIGRATIONS } from '../../src/storage/migrations/index.ts';
+import { sqliteFile } from '../../src/storage/open.ts';
+import { Agent, lines } from '../support/agent.ts';
+import { onPostgres, Storage } from '../support/shop.ts';
+import { contentsOf, write } from './tables.ts';
+
+let storage;
+beforeEach(async () => {
+  storage = await Storage.create();
+});
+afterEach(() => storage.remove());
+
+test('a request that is under way at SIGTERM is finished and kept', async () => {
+  const server = await storage.serve(['--demo']);
+  const { products } = await new Agent(server.url).call('search_catalog', { query: 'milk' });
+  const headers = { 'ucp-agent': `profile="${server.url}/.well-known/ucp-agent"`, expect: '100-continue' };
+  const slow = request(`${server.url}/carts`, { method: 'POST', headers });
+  await once(slow, 'continue');
+
+  const stopped = server.stop();
+  await expect.poll(() => fetch(`${server.url}/readyz`).catch(() => 'refused'), { timeout: 8000 }).toBe('refused');
+  const [response] = await once(
+    slow.end(JSON.stringify({ line_items: lines({ [products[0].variants[0].id]: 1 }) })),
+    'response',
+  );
+  const { id } = await json(response);
+  expect([response.statusCode, await stopped]).toEqual([201, 0]);
+
+  const again = await storage.serve();
+  expect(await new Agent(again.url).call('get_cart', undefined, { id })).toMatchObject({ id });
+});
+
+test('nodes that start together on an empty database all come up, with each migration applied once', async () => {
+  const servers = await Promise.all([1, 2, 3].map(() => storage.serve(['--demo'])));
+  for (const { url } of servers) {
+    await expect
+      .poll(async () => (await new Agent(url).call('search_catalog', { query: 'milk' })).products.length)
+      .toBeGreaterThan(0);
+  }
+  const contents = await contentsOf(storage);
+  expect(contents.migrations).toHaveLength(Object.keys(MIGRATIONS).length);
+  expect(contents.signing_keys).toHaveLength(1);
+});
+
+test('a database from a newer release is refused, and left as it was', async () => {
+  await storage.cli(['init', '--sandbox']);
+  await write(storage, (tx) => tx.insertInto('migrations').values({ name: '999-future', applied_at: 1 }).execute());
+  const state = () => (onPostgres ? contentsOf(storage) : readFileSync(sqliteFile(storage.dataDir), 'base64'));
+  const before = await state();
+  for (const args of [['serve', '--port', '0'], ['init'], ['backup', `${storage.dataDir}/backup.gz`]]) {
+    expect(await storage.cli(args)).toMatchObject({ code: 1, stderr: expect.stringContaining('newer release') });
+  }
+  expect(await state()).toEqual(before);
+});
