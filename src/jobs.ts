@@ -7,6 +7,7 @@ import { MAIL_JOB } from './outbox/mail.ts';
 import type { Job } from './shop/runtime.ts';
 import { STAFF_EXPIRING } from './staff/expiring.ts';
 import { clearExpired, type Expiring } from './storage/expiry.ts';
+import { MINUTE_MS } from './time.ts';
 import { WEBHOOK_JOBS } from './webhooks/jobs.ts';
 
 const EXPIRING: Expiring[] = [
@@ -32,7 +33,7 @@ export const SERVER_JOBS: Job[] = [
   ...FOLLOWING_JOBS,
   {
     name: 'clear expired rows',
-    everyMs: 60_000,
+    everyMs: MINUTE_MS,
     async run({ database }, signal) {
       for (const table of EXPIRING) await clearExpired(database, table, signal);
     },

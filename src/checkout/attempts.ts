@@ -8,6 +8,7 @@ import type { Verdict } from '../payments/handler.ts';
 import { findHandler } from '../payments/handlers.ts';
 import type { Job, Runtime } from '../shop/runtime.ts';
 import type { Sql } from '../storage/database.ts';
+import { MINUTE_MS } from '../time.ts';
 import { type Attempt, type Checkout, checkoutsWithPaymentDue, lockCheckout, saveCheckout } from './checkout-store.ts';
 import { reserveOrder } from './draft-order.ts';
 import { dropHold } from './slot-holds.ts';
@@ -18,7 +19,7 @@ import { dropHold } from './slot-holds.ts';
  */
 
 /** Longer than a request's calls to the processor can take. */
-export const ATTEMPT_LEASE_MS = 60_000;
+export const ATTEMPT_LEASE_MS = MINUTE_MS;
 const CHECKS_AT_ONCE = 16;
 
 export const NOT_PAID: Verdict = { status: 'declined', reason: 'The payment did not go through. Nothing was charged.' };

@@ -5,6 +5,7 @@ import type { Buyer } from '../shop/request-fields.ts';
 import type { Owner } from '../shop/visit.ts';
 import type { Sql } from '../storage/database.ts';
 import { prepare } from '../storage/prepare.ts';
+import { DAY_MS, HOUR_MS } from '../time.ts';
 
 declare module '../storage/database.ts' {
   interface Tables {
@@ -21,8 +22,7 @@ interface CheckoutRow {
   document: string;
 }
 
-const DAY_MS = 86_400_000;
-export const CHECKOUT_LIFETIME_MS = 6 * 3_600_000;
+export const CHECKOUT_LIFETIME_MS = 6 * HOUR_MS;
 
 /** A payment whose outcome is not known yet. */
 export interface Attempt {

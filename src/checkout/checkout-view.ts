@@ -5,6 +5,7 @@ import { type Message, unlessEmpty, warning } from '../messages.ts';
 import { handlerRegistry, handlersForAgent } from '../payments/handlers.ts';
 import { totalsOf } from '../pricing/totals.ts';
 import { policyLinks } from '../shop/shop.ts';
+import { isoTime } from '../time.ts';
 import { ALL_CAPABILITIES, CAPABILITY } from '../ucp.ts';
 import { type Checkout, isEditable } from './checkout-store.ts';
 import { consentView } from './consent.ts';
@@ -89,7 +90,7 @@ export function checkoutView({ checkout, visit, review, messages: ofCall }: Stan
     discounts: ifActive(CAPABILITY.discount, contents.discounts),
     loyalty: ifActive(CAPABILITY.loyalty, contents.loyalty),
     links: policyLinks(shop),
-    expires_at: isFinal ? undefined : new Date(checkout.expiresAt).toISOString(),
+    expires_at: isFinal ? undefined : isoTime(checkout.expiresAt),
   };
   return view;
 }

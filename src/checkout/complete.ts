@@ -8,6 +8,7 @@ import { findHandler } from '../payments/handlers.ts';
 import type { Runtime } from '../shop/runtime.ts';
 import { isOpenTo, type Visit } from '../shop/visit.ts';
 import type { Sql } from '../storage/database.ts';
+import { MINUTE_MS } from '../time.ts';
 import { CAPABILITY } from '../ucp.ts';
 import { ATTEMPT_LEASE_MS, conclude, editAttempt, finish, NOT_PAID, reconcile, SHORTAGES } from './attempts.ts';
 import { type Attempt, type Checkout, findCheckout, isEditable, lockCheckout, saveCheckout } from './checkout-store.ts';
@@ -19,7 +20,7 @@ import { dropHold, isVouchedFor } from './slot-holds.ts';
 import { noSuchCheckout, notEditable, type Result, standingOf } from './standing.ts';
 
 /** How long a shopper has on the processor's page. */
-export const PAGE_PAYMENT_MS = 30 * 60_000;
+export const PAGE_PAYMENT_MS = 30 * MINUTE_MS;
 const TWIN_WAIT_MS = 15_000;
 const TWIN_POLL_MS = 50;
 

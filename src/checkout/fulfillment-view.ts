@@ -1,4 +1,5 @@
 import { byPreference, MAX_SAVED_PLACES } from '../locations/saved-places.ts';
+import { isoTime } from '../time.ts';
 import type { Review } from './review.ts';
 import { describeSlot, type Slot } from './slots.ts';
 
@@ -39,7 +40,7 @@ const writtenTimes = new WeakMap<Slot, string[]>();
 function timesOf(slot: Slot): string[] {
   let times = writtenTimes.get(slot);
   if (!times) {
-    times = [slot.start, slot.end].map((instant) => new Date(instant).toISOString());
+    times = [slot.start, slot.end].map(isoTime);
     writtenTimes.set(slot, times);
   }
   return times;

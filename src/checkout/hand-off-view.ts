@@ -2,6 +2,7 @@ import { loginsOf } from '../accounts/external-logins.ts';
 import { lineViews } from '../cart/cart-view.ts';
 import { totalsOf } from '../pricing/totals.ts';
 import type { Sql } from '../storage/database.ts';
+import { isoTime } from '../time.ts';
 import type { HandOffContents } from './hand-off-contents.ts';
 import type { Review } from './review.ts';
 import { wishesOf } from './wishes.ts';
@@ -16,7 +17,7 @@ export async function handOffView(sql: Sql, review: Review): Promise<HandOffCont
     store: { id: store.id, name: store.name },
     method: place.method,
     address: place.method === 'delivery' ? address : undefined,
-    slot: slot && { start: new Date(slot.start).toISOString(), end: new Date(slot.end).toISOString() },
+    slot: slot && { start: isoTime(slot.start), end: isoTime(slot.end) },
     shopper: shopper && {
       id: shopper.id,
       logins: await loginsOf(sql, shopper.id),

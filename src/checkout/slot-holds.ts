@@ -5,6 +5,7 @@ import { serviceAt } from '../settings/schema.ts';
 import type { Shop } from '../shop/shop.ts';
 import type { StoreVisit, Visit } from '../shop/visit.ts';
 import type { Database, Sql } from '../storage/database.ts';
+import { MINUTE_MS } from '../time.ts';
 import type { Checkout } from './checkout-store.ts';
 import { bookableSlots, type Slot } from './slots.ts';
 
@@ -53,7 +54,7 @@ export async function holdSlot(
 ): Promise<void> {
   const { shop, store, place, now } = visit;
   await dropHold(tx, checkout);
-  const until = now + Math.round(shop.settings.checkout.slot_hold_minutes * 60_000);
+  const until = now + Math.round(shop.settings.checkout.slot_hold_minutes * MINUTE_MS);
   const limited = { ...slotPool(store.id, place.method, slot.start), kind: 'slot' as const, limit: capacityOf(visit) };
   const claimant = { holder: holderOf(checkout), unvouched: !(await isVouchedFor(tx, visit)) };
   checkout.holdsSlot = true;

@@ -5,8 +5,8 @@ import type { Method } from '../locations/place.ts';
 import { type Store, WEEKDAYS } from '../locations/store.ts';
 import { serviceAt } from '../settings/schema.ts';
 import type { StoreVisit } from '../shop/visit.ts';
+import { MINUTE_MS } from '../time.ts';
 
-const MINUTE_MS = 60_000;
 const USUAL_HOURS = WEEKDAYS.map((day) => ({ day, opens: '08:00', closes: '20:00' }));
 const TWELVE_HOUR_COUNTRIES = new Set(['US', 'CA', 'AU', 'NZ', 'IN', 'PH']);
 

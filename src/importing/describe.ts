@@ -1,4 +1,5 @@
 import { formatMoney } from '../money.ts';
+import { isoTime } from '../time.ts';
 import { differences } from './merge.ts';
 
 /** What changed in an entry, for a person: "price $1.99 → $2.49, stock 4 → 9". */
@@ -9,7 +10,7 @@ export function describeChange<Entry extends object>(entry: Entry, old: Entry | 
     const values = [old[key], entry[key]].map((value) => {
       if (typeof value !== 'number') return typeof value === 'object' ? undefined : String(value ?? 'none');
       if (/price|deposit/.test(name)) return formatMoney(value, currency);
-      return /^sale (start|end)/.test(name) ? new Date(value).toISOString() : String(value);
+      return /^sale (start|end)/.test(name) ? isoTime(value) : String(value);
     });
     return values.every((value) => value !== undefined && value.length <= 60) ? `${name} ${values.join(' → ')}` : name;
   });

@@ -1,9 +1,10 @@
 import { UserError } from '../errors.ts';
 import type { Outbound } from '../outbound.ts';
+import { MINUTE_MS } from '../time.ts';
 
 const MAX_REDIRECTS = 5;
-const TIMEOUT_MS = 30 * 60_000;
-const IDLE_MS = 60_000;
+const TIMEOUT_MS = 30 * MINUTE_MS;
+const IDLE_MS = MINUTE_MS;
 
 export interface Remote {
   url: string;

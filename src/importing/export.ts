@@ -9,6 +9,7 @@ import { readStores, type Shift, type Store, WEEKDAYS } from '../locations/store
 import { minorDigits } from '../money.ts';
 import { readShopRecord } from '../settings/shop-record.ts';
 import type { Sql } from '../storage/database.ts';
+import { isoTime } from '../time.ts';
 import type { Field } from './fields.ts';
 import type { ImportKind } from './report.ts';
 import { METRES } from './rows/store.ts';
@@ -83,8 +84,7 @@ function moneyWriter(currency: string): (amount: number | undefined) => Cell {
 
 function termColumns(currency: string): Columns<Terms> {
   const money = moneyWriter(currency);
-  const moment = (time?: number): string =>
-    time === undefined ? '' : new Date(time).toISOString().replace('.000', '');
+  const moment = (time?: number): string => (time === undefined ? '' : isoTime(time).replace('.000', ''));
   return {
     price: (terms) => money(terms.price),
     sale_price: (terms) => money(terms.salePrice),

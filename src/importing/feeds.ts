@@ -3,6 +3,7 @@ import { UserError } from '../errors.ts';
 import type { Feed } from '../settings/feeds.ts';
 import type { Runtime } from '../shop/runtime.ts';
 import type { Database, Sql } from '../storage/database.ts';
+import { isoTime, MINUTE_MS } from '../time.ts';
 import { download } from './download.ts';
 import { chunksOf, OpenFiles } from './formats/files.ts';
 import { RecordedImport } from './history.ts';
@@ -15,7 +16,6 @@ declare module '../storage/database.ts' {
   }
 }
 
-const MINUTE_MS = 60_000;
 const DEFAULT_MINUTES = 60;
 const RETRY_MINUTES = 5;
 const LEASE_MS = MINUTE_MS;
@@ -69,8 +69,8 @@ export async function listFeeds(sql: Sql, feeds: Record<string, Feed>): Promise<
       name,
       kind: feed.kind,
       running: (run?.leased_until ?? 0) > Date.now(),
-      last_run_at: run?.started_at ? new Date(run.started_at).toISOString() : undefined,
-      next_run_at: new Date(Math.max(dueAt(feed, run), Date.now())).toISOString(),
+      last_run_at: run?.started_at ? isoTime(run.started_at) : undefined,
+      next_run_at: isoTime(Math.max(dueAt(feed, run), Date.now())),
       import_id: run?.import_id ?? undefined,
       error: run?.error ?? undefined,
     };

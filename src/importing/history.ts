@@ -1,6 +1,7 @@
 import { NoSuchThing, UserError } from '../errors.ts';
 import { newId } from '../secrets.ts';
 import type { Database, Sql } from '../storage/database.ts';
+import { DAY_MS, MINUTE_MS } from '../time.ts';
 import { type ImportRequest, importFile } from './import-file.ts';
 import type { ImportKind, ImportReport } from './report.ts';
 import type { Progress } from './run.ts';
@@ -11,10 +12,9 @@ declare module '../storage/database.ts' {
   }
 }
 
-const DAY_MS = 24 * 3600_000;
 const KEPT_DAYS = 30;
 const HEARTBEAT_MS = 1000;
-const SILENT_MS = 60_000;
+const SILENT_MS = MINUTE_MS;
 
 export interface Origin {
   /** The file's name, or the feed's. */

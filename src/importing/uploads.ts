@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { NoSuchThing, UserError } from '../errors.ts';
 import { newId } from '../secrets.ts';
 import type { Database, Sql } from '../storage/database.ts';
+import { DAY_MS, HOUR_MS } from '../time.ts';
 import { type Bytes, limited } from './formats/files.ts';
 
 declare module '../storage/database.ts' {
@@ -15,7 +16,7 @@ declare module '../storage/database.ts' {
 const MAX_UPLOAD_BYTES = 1024 ** 3;
 const CHUNK_BYTES = 32 * 1024;
 const CHUNKS_PER_WRITE = 16;
-const KEPT_MS = 24 * 3600_000;
+const KEPT_MS = DAY_MS;
 
 /** A file that waits to be imported. It is in the database, since the next request may reach another node. */
 export interface Upload {
@@ -34,7 +35,7 @@ export async function saveUpload(database: Database, name: string, bytes: Bytes)
       id: `${id}/${chunks++}`,
       content: buffer.toString('base64', index * CHUNK_BYTES, (index + 1) * CHUNK_BYTES),
       // An import that starts as the upload expires can still read it.
-      expires_at: expires_at + 3600_000,
+      expires_at: expires_at + HOUR_MS,
     }));
     waiting = [];
     if (rows.length > 0) await database.write((tx) => tx.insertInto('upload_chunks').values(rows).execute());

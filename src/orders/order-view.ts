@@ -1,6 +1,7 @@
 import { unlessEmpty } from '../messages.ts';
 import type { Bill } from '../pricing/bill.ts';
 import { lineTotalsOf, totalsOf } from '../pricing/totals.ts';
+import { isoTime } from '../time.ts';
 import {
   type Adjustment,
   amountOf,
@@ -38,7 +39,7 @@ export function orderView(url: string, order: Order): object {
     method_type: order.method === 'pickup' ? 'pickup' : 'shipping',
     destination: (order.method === 'pickup' ? order.store.address : order.address) ?? {},
     description: order.slot.description + (order.method === 'pickup' ? `, at ${order.store.name}` : ''),
-    fulfillable_on: new Date(order.slot.start).toISOString(),
+    fulfillable_on: isoTime(order.slot.start),
   };
   return {
     id: order.id,
@@ -51,7 +52,7 @@ export function orderView(url: string, order: Order): object {
       expectations: expected.length > 0 ? [expectation] : [],
       events: order.events.map(({ status, at, lines: line_items }, index) => ({
         id: `event_${index + 1}`,
-        occurred_at: new Date(at).toISOString(),
+        occurred_at: isoTime(at),
         type: STATUS_WORDS[status].event,
         line_items,
         tracking_number: order.label,
@@ -100,7 +101,7 @@ export function adjustmentView({ id, type, at, amount, description, lines, isPen
   return {
     id,
     type,
-    occurred_at: new Date(at).toISOString(),
+    occurred_at: isoTime(at),
     status: isPending ? 'pending' : 'completed',
     line_items: lines,
     totals: [{ type: 'total', amount }],

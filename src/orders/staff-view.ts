@@ -3,6 +3,7 @@ import { STOCK_SCALE } from '../catalog/product.ts';
 import type { Method } from '../locations/place.ts';
 import { type Total, totalsOf } from '../pricing/totals.ts';
 import type { Buyer } from '../shop/request-fields.ts';
+import { isoTime } from '../time.ts';
 import {
   amountOf,
   type DeliveryAddress,
@@ -78,10 +79,6 @@ export interface StaffOrder extends OrderSummary {
   history: { status: OrderStatus; at: string; actor: string }[];
 }
 
-function iso(time: number): string {
-  return new Date(time).toISOString();
-}
-
 export function orderSummary(order: Order): OrderSummary {
   const { id, label, status, store, method, slot, buyer, currency } = order;
   const { handlerId, ...payment } = order.payment;
@@ -90,10 +87,10 @@ export function orderSummary(order: Order): OrderSummary {
     label,
     status,
     needs_accepting: status === 'placed' && order.reservation.unvouched,
-    placed_at: iso(order.placedAt),
+    placed_at: isoTime(order.placedAt),
     store: { id: store.id, name: store.name, time_zone: store.timeZone },
     method,
-    slot: { start: iso(slot.start), end: iso(slot.end), description: slot.description },
+    slot: { start: isoTime(slot.start), end: isoTime(slot.end), description: slot.description },
     buyer,
     line_count: order.bill.lines.length,
     currency,
@@ -119,7 +116,7 @@ export function staffView(url: string, order: Order): StaffOrder {
     totals: totalsOf(order.bill, terms, currency),
     final_totals: finalBill && totalsOf(finalBill, terms, currency),
     adjustments: order.adjustments.map(adjustmentView),
-    history: order.events.map(({ status, at, actor }) => ({ status, at: iso(at), actor })),
+    history: order.events.map(({ status, at, actor }) => ({ status, at: isoTime(at), actor })),
   };
 }
 

@@ -1,5 +1,6 @@
 import { newId } from '../secrets.ts';
 import type { Database, Sql } from '../storage/database.ts';
+import { DAY_MS, HOUR_MS } from '../time.ts';
 
 declare module '../storage/database.ts' {
   interface Tables {
@@ -19,10 +20,10 @@ declare module '../storage/database.ts' {
   }
 }
 
-const KEPT_MS = 30 * 86_400_000;
-const RETRIED_MS = 3 * 86_400_000;
+const KEPT_MS = 30 * DAY_MS;
+const RETRIED_MS = 3 * DAY_MS;
 const FIRST_PAUSE_MS = 1000;
-const LONGEST_PAUSE_MS = 3_600_000;
+const LONGEST_PAUSE_MS = HOUR_MS;
 /** Longer than any attempt may take. If the node dies, another tries again after this. */
 const LEASE_MS = 30_000;
 

@@ -1,6 +1,7 @@
 import Type, { type Static } from 'typebox';
 import { Conflict, NoSuchThing } from '../errors.ts';
 import type { Database, Sql } from '../storage/database.ts';
+import { isoTime } from '../time.ts';
 import { WEBHOOK_CHANNEL, type Webhook } from './webhooks.ts';
 
 const Time = Type.String({ format: 'date-time' });
@@ -48,9 +49,9 @@ export async function listUndelivered(
       url,
       order_id: orderId,
       order_version: row.position,
-      created_at: new Date(row.created_at).toISOString(),
+      created_at: isoTime(row.created_at),
       attempts: row.attempts,
-      next_attempt_at: row.due_at === null ? undefined : new Date(row.due_at).toISOString(),
+      next_attempt_at: row.due_at === null ? undefined : isoTime(row.due_at),
       last_error: row.last_error ?? undefined,
     };
   });
