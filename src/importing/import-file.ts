@@ -6,12 +6,12 @@ import { type Bytes, OpenFiles } from './formats/files.ts';
 import { importCatalog } from './import-catalog.ts';
 import { importStores } from './import-stores.ts';
 import { checkColumns } from './mapping/columns.ts';
+import { checkPriceHeaders } from './mapping/header-units.ts';
 import { layoutOf, readMappings, saveMapping } from './mapping/saved.ts';
 import { suggestFields } from './mapping/suggestions.ts';
 import { counted, type Findings, type ImportReport, some } from './report.ts';
 import type { ImportOptions } from './run.ts';
 import { Sheet } from './sheet.ts';
-import { isCurrency, marksOf } from './values/prices.ts';
 
 export type Source = { path: string } | { content: Bytes } | { file: FileHandle };
 
@@ -39,7 +39,7 @@ export async function importSheet(database: Database, sheet: Sheet, asked: Impor
   checkColumns(sheet.columns, options, sheet.saved);
   if (sheet.sample.length === 0) throw new UserError(sheet.table.truncation ?? 'The file has a header, but no rows.');
   const shop = await readShopRecord(database.read);
-  checkCurrency(sheet, shop.currency);
+  checkPriceHeaders(sheet.columns, shop.currency, options.kind === 'products');
   const concernsOf = ({ concerns }: Findings): string[] => [sheet.table.truncation ?? [], concerns].flat();
   const outcomeOf = (findings: Findings): ImportReport['outcome'] => {
     if (findings.loaded === 0) return 'failed';
@@ -62,16 +62,7 @@ export async function importSheet(database: Database, sheet: Sheet, asked: Impor
   };
 }
 
-/** A header such as "Price (€)" speaks for every bare number below it. */
-function checkCurrency({ columns }: Sheet, currency: string): void {
-  for (const { header, field } of columns) {
-    const marks = field?.includes('price') ? (header.match(/\p{Sc}|(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])/gu) ?? []) : [];
-    const foreign = marks.find((mark) => isCurrency(mark) && !marksOf(currency).includes(mark));
-    if (foreign) throw new UserError(`The column "${header}" is in ${foreign}, but the shop sells in ${currency}.`);
-  }
-}
-
-function layoutNotes({ kind, columns, saved, stated, conventions, summaries }: Sheet): string[] {
+function layoutNotes({ kind, cells, columns, saved, stated, conventions, summaries }: Sheet): string[] {
   const mapped = columns.filter(({ field, source }) => field && source !== 'standard');
   const unknown = columns.filter(({ header, source }) => header && !source).map(({ header }) => header);
   const taken = columns.map(({ field }) => field);
@@ -80,9 +71,11 @@ function layoutNotes({ kind, columns, saved, stated, conventions, summaries }: S
     .filter(({ header, field }) => header && !field)
     .map(({ header }) => (suggested.has(header) ? `${header} (perhaps ${suggested.get(header)})` : header));
   const pairs = mapped.map(({ header, field }) => `${header}=${field}`).join(', ');
+  const per = cells.headerUnit('price') ?? cells.headerUnit('price_cents');
   return [
     mapped.length > 0 && `${saved ? 'Saved mapping' : 'Mapping'}: ${pairs}.`,
     ignored.length > 0 && `Ignored columns: ${some(ignored, 40)}.`,
+    per && `Prices are per ${per}, as their header says, so the goods are sold by weight.`,
     summaries.count > 0 &&
       `Left out, as totals or footers: ${counted(summaries.count, 'row')}, from line ${summaries.firstLine}.`,
     kind === 'products' &&

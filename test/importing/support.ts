@@ -21,6 +21,12 @@ export async function grocer(options = {}) {
       const { status, body } = await admin('POST', `/imports/${kind}?${new URLSearchParams(query)}`, file);
       return { status, ...(body.report ?? body) };
     },
+    /** The same by way of an upload, which takes a mapping of `columns`. */
+    async upload(kind, file, options = {}) {
+      const { id } = (await admin('POST', '/uploads', file)).body;
+      const { status, body } = await admin('POST', `/uploads/${id}/import`, { kind, ...options });
+      return { status, ...(body.report ?? body) };
+    },
     /** Serves the same database again, and gives that node's admin API. */
     async secondNode() {
       const server = await startServer({ ...shop.storage, port: 0, logLevel: 'error' });

@@ -1,5 +1,6 @@
 import type { Field } from '../fields.ts';
 import type { Row } from '../formats/table.ts';
+import { type WeightUnit, weightUnitOf } from '../mapping/header-units.ts';
 import type { Findings, Problem } from '../report.ts';
 import { BadValue } from '../values/bad-value.ts';
 
@@ -23,6 +24,7 @@ const MAX_CELL_LENGTH = 100_000;
 export class Cells {
   readonly #header: string[] = [];
   readonly #places = new Map<Field, number[]>();
+  readonly #units = new Map<Field, WeightUnit | undefined>();
   #row: Row = { line: 0, cells: [] };
   /** More than the header's where every row ends in a separator. */
   usualWidth = Infinity;
@@ -36,7 +38,13 @@ export class Cells {
   /** Without a field, the column is ignored. */
   addColumn(header: string, field: Field | null): void {
     if (field) this.#places.set(field, [...(this.#places.get(field) ?? []), this.width]);
+    if (field) this.#units.set(field, weightUnitOf(header, field));
     this.#header.push(header);
+  }
+
+  /** It holds for each cell of the column that names no unit of its own. */
+  headerUnit(field: Field): WeightUnit | undefined {
+    return this.#units.get(field);
   }
 
   at(row: Row): this {

@@ -1,6 +1,7 @@
 import type { Item } from '../../catalog/item.ts';
 import { parseMeasure, UNITS } from '../../catalog/measure.ts';
 import type { Field } from '../fields.ts';
+import type { WeightUnit } from '../mapping/header-units.ts';
 import { BadValue } from '../values/bad-value.ts';
 import { FORMULA_ERROR, parseCode } from '../values/codes.ts';
 import { withoutEntities, withoutMarkup } from '../values/html.ts';
@@ -89,24 +90,27 @@ function readCategory(cells: Cells): string | undefined {
 function readWeighing(cells: Cells, parsers: Parsers, item: Partial<Item>): void {
   const isWeighed = cells.value('weighed', parseBoolean);
   const localUnit = parsers.shop.settings.country === 'US' ? 'lb' : 'kg';
+  // Other weights have had the file refused.
+  const inHeader = cells.headerUnit(cells.text('price') ? 'price' : 'price_cents') as SoldBy | undefined;
   const unit: SoldBy | undefined =
     cells.value('sold_by', parseSoldBy) ??
     cells.value('price', parsers.price)?.per ??
-    (isWeighed ? localUnit : undefined);
+    (isWeighed === false ? undefined : (inHeader ?? (isWeighed && localUnit)));
   if (unit || cells.has('sold_by') || cells.has('weighed')) item.soldBy = unit === 'each' ? undefined : unit;
   const { soldBy } = item;
   if (!soldBy) item.averageWeight = undefined;
   else if (cells.has('average_weight')) {
-    item.averageWeight = cells.value('average_weight', (text) => parseWeight(text, soldBy, parsers)) || undefined;
+    const bareUnit = cells.headerUnit('average_weight') ?? soldBy;
+    item.averageWeight =
+      cells.value('average_weight', (text) => parseWeight(text, bareUnit, soldBy, parsers)) || undefined;
   }
 }
 
-function parseWeight(text: string, soldBy: 'lb' | 'kg', parsers: Parsers): number {
+function parseWeight(text: string, bareUnit: WeightUnit, soldBy: 'lb' | 'kg', parsers: Parsers): number {
   const measure = parseMeasure(text);
-  const weight =
-    measure?.unit.dimension === 'mass'
-      ? (measure.value * measure.unit.size) / UNITS[soldBy].size
-      : parsers.number(text);
+  const { value, unit } =
+    measure?.unit.dimension === 'mass' ? measure : { value: parsers.number(text), unit: UNITS[bareUnit] };
+  const weight = value * (unit.size / UNITS[soldBy].size);
   if (weight < 0 || weight > 1000) throw new BadValue(`is not a weight from 0 to 1000 ${soldBy}`);
   return Math.round(weight * 1000) / 1000;
 }

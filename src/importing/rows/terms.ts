@@ -48,8 +48,11 @@ export function readShelfRow(cells: Cells, parsers: Parsers, row: ShelfRow, sold
 
 function readAmount(cells: Cells, parsers: Parsers, field: Field, inCents: Field, soldBy: SoldBy): number | undefined {
   const price = cells.value(field, parsers.price);
-  if (price?.per && price.per !== soldBy) cells.refuse(field, `is per ${price.per}, but the item is sold by ${soldBy}`);
-  return price ? price.amount : cells.value(inCents, parsers.cents);
+  const amount = price ? price.amount : cells.value(inCents, parsers.cents);
+  const column = price ? field : inCents;
+  const per = price?.per ?? (amount ? cells.headerUnit(column) : undefined);
+  if (per && per !== soldBy) cells.refuse(column, `is per ${per}, but the item is sold by ${soldBy}`);
+  return amount;
 }
 
 function readSaleDates(cells: Cells, parsers: Parsers, terms: Terms): void {

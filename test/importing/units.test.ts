@@ -1,0 +1,61 @@
+import { expect, test } from 'vitest';
+import { grocer } from './support.ts';
+
+const causes = (report) => report.problems.map(({ line, cause }) => [line, cause]);
+const mapped = (header, field = 'price') => ({ columns: { [header]: field } });
+
+test('a price header that names a weight sells by that weight', async () => {
+  const { send, item } = await grocer();
+  for (const [header, unit] of [
+    ['Price ($/lb)', 'lb'],
+    ['Price per kg', 'kg'],
+    ['price_per_pound', 'lb'],
+    ['PricePerKg', 'kg'],
+  ]) {
+    const file = `id,title,${header}\nham,Ham,8.99\nlime,Lime,0.50 each\n`;
+    const { notes } = await send('products', file, { accept_mapping: true });
+    expect(notes.join()).toContain(`Prices are per ${unit}`);
+    expect([item('ham').soldBy, item('ham').price, item('lime').soldBy]).toEqual([unit, 899, undefined]);
+  }
+});
+
+test('beside another price, a price per kg is not suggested', async () => {
+  const { send, item } = await grocer();
+  await send('products', 'id,title,Price per kg,Retail\ntea,Tea,20.00,2.00\n', { accept_mapping: true });
+  expect(item('tea')).toEqual({ id: 'tea', title: 'Tea', price: 200 });
+});
+
+test('a row that contradicts the unit in its price header is refused', async () => {
+  const { upload, prices } = await grocer();
+  const file = 'id,title,Price/lb,sold_by,weighed\nham,Ham,8.99,,Y\npie,Pie,5.00,each,\nbun,Bun,1.00,,N\n';
+  const cause = 'is per lb, but the item is sold by each';
+  expect(causes(await upload('products', file, mapped('Price/lb')))).toEqual([
+    [3, cause],
+    [4, cause],
+  ]);
+  const stock = await upload('inventory', 'id,Price/kg\nham,19.80\n', { store: 'A', ...mapped('Price/kg') });
+  expect(causes(stock)).toEqual([[2, 'is per kg, but the item is sold by lb']]);
+  expect(await prices()).toEqual({ ham: 899 });
+});
+
+test('a price header with another amount, or with two units, refuses the file', async () => {
+  const { upload, item } = await grocer();
+  for (const [header, cause] of [
+    ['Price per 100g', 'one lb or one kg'],
+    ['Price ($/oz)', 'one lb or one kg'],
+    ['Price per 1/2 lb', 'one lb or one kg'],
+    ['Price (each or per lb)', 'may be per each or lb'],
+  ]) {
+    const refusal = await upload('products', `id,title,${header}\nham,Ham,2.00\n`, mapped(header));
+    expect(refusal).toMatchObject({ status: 400, content: expect.stringContaining(cause) });
+  }
+  await upload('products', 'id,title,Price ea/lb,sold_by\nham,Ham,2.00,lb\npie,Pie,5.00,ea\n', mapped('Price ea/lb'));
+  expect([item('ham').soldBy, item('pie').price]).toEqual(['lb', 500]);
+});
+
+test('an average weight is in the unit of its header', async () => {
+  const { upload, item } = await grocer();
+  const file = 'id,title,price,Weight (oz)\npear,Pear,2.00/lb,8\n';
+  await upload('products', file, mapped('Weight (oz)', 'average_weight'));
+  expect(item('pear').averageWeight).toBe(0.5);
+});
