@@ -11,6 +11,7 @@ test('a price header that names a weight sells by that weight', async () => {
     ['Price per kg', 'kg'],
     ['price_per_pound', 'lb'],
     ['PricePerKg', 'kg'],
+    ['PRICEPERLB', 'lb'],
   ]) {
     const file = `id,title,${header}\nham,Ham,8.99\nlime,Lime,0.50 each\n`;
     const { notes } = await send('products', file, { accept_mapping: true });

@@ -9,8 +9,8 @@ export type WeightUnit = 'lb' | 'kg' | 'oz' | 'g';
 
 const UNIT_WORDS = Object.entries({
   each: /\b(each|ea|pieces?|pcs?)\b/,
-  lb: /\b(per)?lbs?\b|(\bper ?|\/ ?)pound\b|\bpound price\b/,
-  kg: /\b(per)?(kgs?|kilos?|kilogram(me)?s?)\b|\bkilopr/,
+  lb: /lbs?\b|(per|\/)\W*pound\b|\bpound price\b/,
+  kg: /kgs?\b|kilo/,
   oz: /\b(oz|ounces?)\b/,
   g: /\b(g|grams?)\b(?!:)/,
   volume: /\b(ml|cl|lit(er|re)s?|gal|gallons?)\b|(\bper |\/ ?)l\b/,

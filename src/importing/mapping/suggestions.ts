@@ -33,7 +33,7 @@ const GOODS: Partial<Record<Field, string[]>> = {
     `(${ITEM}|unit|current|active)?price${AMOUNT}|retail`,
     'preis|vk(preis)?|prix|precio|pvp|prezzo|prijs|pris',
     // Last, since beside another price it is the shelf's comparison.
-    `price${AMOUNT}(per)?(lb|pound|kg|kilo)${AMOUNT}`,
+    `price${AMOUNT}((per)?(lb|kg|kilo)|perpound)`,
   ],
   price_multiple: ['(normal|regular|reg|retail)?(price|retail)(multiple|mult|qty|quantity|divider|split)|multiple'],
   sale_price: [`${SALE}(price|retail)${AMOUNT}|tpr`],
