@@ -14,6 +14,7 @@ import { Findings, some } from './report.ts';
 import { Parsers } from './rows/parsers.ts';
 import type { Run } from './run.ts';
 import { Spool } from './spool.ts';
+import { UnitChanges } from './unit-changes.ts';
 import { CodeIndex } from './values/codes.ts';
 
 /** Imports products or inventory: sorts the rows by part, writes each part anew, and makes them all live at once. */
@@ -36,10 +37,12 @@ class CatalogImport {
   readonly #changeRevision: number;
   readonly #spool = new Spool();
   readonly #draft: Draft;
+  readonly #drafted = new Set<string>();
   readonly #sorting = new Findings();
   readonly #findings = new Map<string, Findings>();
   readonly #strays = new Set<string>();
   readonly #parsers = new Map<string, Parsers>();
+  readonly #unitChanges = new UnitChanges();
   /** Whether each row is for one store. A product file may be so too: Instacart's, or the export of one store's till. */
   readonly #isByStore: boolean;
   #index: ItemIndex | undefined;
@@ -78,17 +81,25 @@ class CatalogImport {
     const { sheet, options } = this.#run;
     const parts = this.#spool.parts;
     if (this.#isByStore && options.kind === 'products') parts.unshift(PRODUCTS_PART);
-    for (let names = parts; ; ) {
+    for (let names = new Set(parts); ; ) {
       for (const name of names) {
         await this.#writePart(name);
-        options.onProgress?.({ rows: sheet.rowsRead, parts_done: this.#findings.size, parts: parts.length });
+        if (!this.#unitChanges.isEmpty && name === PRODUCTS_PART)
+          for (const shelf of this.#stores.keys()) names.add(shelf);
+        const done = this.#findings.size;
+        options.onProgress?.({
+          rows: sheet.rowsRead,
+          parts_done: done,
+          parts: Math.max(parts.length, names.size, done),
+        });
       }
       const total = new Findings();
       for (const findings of [this.#sorting, ...this.#findings.values()]) total.add(findings);
+      total.concerns.push(...this.#unitChanges.concerns());
       await this.#noteEmptyStores(total);
       if (!this.#run.accepts(total)) return total;
-      names = await this.#draft.publish();
-      if (names.length === 0) return total;
+      names = new Set(await this.#draft.publish());
+      if (names.size === 0) return total;
     }
   }
 
@@ -133,9 +144,14 @@ class CatalogImport {
     const store = this.#stores.get(name);
     try {
       const pages = store ? await this.#shelfPages(store, parts, findings) : await this.#productPages(base, findings);
-      const complete = Number(store !== undefined && (!options.delta || base?.complete === 1));
+      const complete = Number(
+        store !== undefined && ((this.#spool.has(name) && !options.delta) || base?.complete === 1),
+      );
       const change_revision = store ? Math.max(this.#changeRevision, base?.change_revision ?? 0) : 0;
-      if (!options.dryRun) await this.#draft.write({ part: name, complete, change_revision }, base, pages);
+      if (pages && !options.dryRun) {
+        await this.#draft.write({ part: name, complete, change_revision }, base, pages);
+        this.#drafted.add(name);
+      }
       this.#findings.set(name, findings);
     } catch (error) {
       if (!(error instanceof GenerationGone)) throw error;
@@ -144,19 +160,25 @@ class CatalogImport {
   }
 
   async #productPages(base: Part | undefined, findings: Findings): Promise<Iterable<unknown>> {
-    const products = new ProductImport(this.#run, await readItems(this.#run.database.read, base), findings);
+    const old = await readItems(this.#run.database.read, base);
+    const products = new ProductImport(this.#run, old, findings);
     const spool = this.#spool;
     async function* rows(): AsyncGenerator<Row[]> {
       for (const part of spool.parts) yield* spool.rowsOf(part);
     }
-    if (!this.#isByStore) return itemPages(await products.fromRows(rows));
     const isForAllStores = spool.parts.length === this.#stores.size && this.#strays.size === 0;
-    const items = await products.fromListings(rows, isForAllStores);
-    [this.#products, this.#index] = [products, new ItemIndex(items)];
+    const items = await (this.#isByStore ? products.fromListings(rows, isForAllStores) : products.fromRows(rows));
+    if (this.#isByStore) [this.#products, this.#index] = [products, new ItemIndex(items)];
+    this.#unitChanges.find(old, items);
     return itemPages(items);
   }
 
-  async #shelfPages(store: Store, parts: Map<string, Part>, findings: Findings): Promise<Iterable<unknown>> {
+  /** Nothing for a shelf that stays as it is. */
+  async #shelfPages(
+    store: Store,
+    parts: Map<string, Part>,
+    findings: Findings,
+  ): Promise<Iterable<unknown> | undefined> {
     const { database, shop, sheet } = this.#run;
     const name = shelfPart(store.id);
     this.#index ??= new ItemIndex(await readItems(database.read, parts.get(PRODUCTS_PART)));
@@ -164,6 +186,8 @@ class CatalogImport {
     this.#parsers.set(store.timeZone, parsers);
     const old = this.#index.newMap<ShelfRow>();
     await readShelfRows(database.read, store.id, parts.get(name), old);
+    const hadOldPrices = this.#unitChanges.dropFrom(store.id, old);
+    if (!this.#spool.has(name)) return hadOldPrices || this.#drafted.has(name) ? shelfPages(old) : undefined;
     const shelf = {
       storeId: store.id,
       batches: this.#spool.rowsOf(name),
@@ -173,7 +197,9 @@ class CatalogImport {
       strays: this.#strays,
       products: this.#products,
     };
-    return shelfPages(await mergeShelf(this.#run, shelf, findings));
+    const rows = await mergeShelf(this.#run, shelf, findings);
+    this.#unitChanges.forgetReplaced(store.id, rows);
+    return shelfPages(rows);
   }
 
   async #noteEmptyStores(findings: Findings): Promise<void> {

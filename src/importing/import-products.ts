@@ -10,6 +10,7 @@ import { Parsers } from './rows/parsers.ts';
 import { readProduct, readTitle } from './rows/product.ts';
 import { readTerms } from './rows/terms.ts';
 import type { Run } from './run.ts';
+import { dropPrices } from './unit-changes.ts';
 import { CodeIndex, parseBarcode } from './values/codes.ts';
 
 const MAX_PRODUCTS = 1_000_000;
@@ -137,8 +138,12 @@ export class ProductImport {
     }
     const item: Partial<Item> = { ...base, id };
     readProduct(cells, this.#parsers, item);
+    const isNewUnit = base !== undefined && base.soldBy !== item.soldBy;
+    if (isNewUnit) dropPrices(item);
     readTerms(cells, this.#parsers, item, item.soldBy ?? 'each', startedAt);
-    if (item.price === undefined) cells.refuse('price', 'is empty, and a product needs a price');
+    if (item.price === undefined) {
+      cells.refuse('price', `is empty, and a product needs a price${isNewUnit ? ' in its new unit' : ''}`);
+    }
     if (cells.has('gtin')) {
       // A barcode is not worth withholding a product for.
       const read = (): { gtin?: string } => ({

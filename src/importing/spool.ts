@@ -29,6 +29,10 @@ export class Spool {
     return [...this.#piles.keys()];
   }
 
+  has(part: string): boolean {
+    return this.#piles.has(part);
+  }
+
   add(part: string, row: Row): void {
     let pile = this.#piles.get(part);
     if (!pile) {

@@ -60,3 +60,40 @@ test('an average weight is in the unit of its header', async () => {
   await upload('products', file, mapped('Weight (oz)', 'average_weight'));
   expect(item('pear').averageWeight).toBe(0.5);
 });
+
+const MELONS = 'id,title,price,sale_price\nmelon,Melon,4.99,3.99\ntea,Tea,2.00,\n';
+const BY_WEIGHT = 'id,title,price\nmelon,Melon,0.79/lb\ntea,Tea,2.00\n';
+
+test('a new unit needs confirming where stores have prices in the old one, and then drops those', async () => {
+  const { send, prices, admin } = await grocer({ products: MELONS });
+  await send('inventory', 'store_code,id,price\nA,melon,5.49\nA,tea,2.20\n', { delta: true });
+  await admin('POST', '/inventory/changes', { changes: [{ store_code: 'B', id: 'melon', sale_price: '0.50' }] });
+  expect(await send('products', BY_WEIGHT)).toMatchObject({
+    status: 409,
+    concerns: [expect.stringMatching(/melon \(each to lb\).* A, B /)],
+  });
+  expect(await prices('A')).toEqual({ melon: 549, tea: 220 });
+  await send('products', BY_WEIGHT, { confirm: true });
+  expect(await prices('A')).toEqual({ melon: 79, tea: 220 });
+  expect(await prices('B')).toEqual({ melon: 79, tea: 200 });
+  expect((await send('products', MELONS)).outcome).toBe('applied');
+});
+
+test('a file that gives every store a price in the new unit needs no confirming', async () => {
+  const inventory = 'store_code,id,price,member_price\nA,melon,5.49,0.10\nB,melon,5.29,\n';
+  const { send, prices, admin } = await grocer({ products: MELONS, inventory });
+  const file = 'store_code,id,title,price\nA,melon,Melon,0.79/lb\nB,melon,Melon,0.89/lb\n';
+  expect((await send('products', file, { delta: true })).outcome).toBe('applied');
+  expect([await prices('A'), await prices('B')]).toEqual([{ melon: 79 }, { melon: 89 }]);
+  expect((await admin('GET', '/exports/inventory')).body).not.toContain('0.10');
+});
+
+test("a delta that changes the unit keeps none of the product's prices, and converts its weight", async () => {
+  const products = 'id,title,price,sale_price,average_weight\nham,Ham,9.00/lb,8.00,2\n';
+  const { send, item } = await grocer({ products });
+  expect(causes(await send('products', 'id,sold_by\nham,kg\n', { delta: true }))).toEqual([
+    [2, 'is empty, and a product needs a price in its new unit'],
+  ]);
+  await send('products', 'id,price\nham,19.80/kg\n', { delta: true });
+  expect(item('ham')).toEqual({ id: 'ham', title: 'Ham', price: 1980, soldBy: 'kg', averageWeight: 0.907 });
+});

@@ -7,6 +7,7 @@ import { FORMULA_ERROR, parseCode } from '../values/codes.ts';
 import { withoutEntities, withoutMarkup } from '../values/html.ts';
 import { parseImageLink, parseLink } from '../values/links.ts';
 import { plainDigits } from '../values/numbers.ts';
+import { weightIn } from '../values/weights.ts';
 import { parseBoolean, parseNotices, parseSoldBy, type SoldBy } from '../values/words.ts';
 import { legalAge, restrictedByCategory } from './age.ts';
 import type { Cells } from './cells.ts';
@@ -96,6 +97,7 @@ function readWeighing(cells: Cells, parsers: Parsers, item: Partial<Item>): void
     cells.value('sold_by', parseSoldBy) ??
     cells.value('price', parsers.price)?.per ??
     (isWeighed === false ? undefined : (inHeader ?? (isWeighed && localUnit)));
+  const earlier = item.soldBy;
   if (unit || cells.has('sold_by') || cells.has('weighed')) item.soldBy = unit === 'each' ? undefined : unit;
   const { soldBy } = item;
   if (!soldBy) item.averageWeight = undefined;
@@ -103,6 +105,8 @@ function readWeighing(cells: Cells, parsers: Parsers, item: Partial<Item>): void
     const bareUnit = cells.headerUnit('average_weight') ?? soldBy;
     item.averageWeight =
       cells.value('average_weight', (text) => parseWeight(text, bareUnit, soldBy, parsers)) || undefined;
+  } else if (earlier && earlier !== soldBy && item.averageWeight) {
+    item.averageWeight = weightIn(soldBy, item.averageWeight, UNITS[earlier]);
   }
 }
 
@@ -110,9 +114,9 @@ function parseWeight(text: string, bareUnit: WeightUnit, soldBy: 'lb' | 'kg', pa
   const measure = parseMeasure(text);
   const { value, unit } =
     measure?.unit.dimension === 'mass' ? measure : { value: parsers.number(text), unit: UNITS[bareUnit] };
-  const weight = value * (unit.size / UNITS[soldBy].size);
-  if (weight < 0 || weight > 1000) throw new BadValue(`is not a weight from 0 to 1000 ${soldBy}`);
-  return Math.round(weight * 1000) / 1000;
+  const weight = weightIn(soldBy, value, unit);
+  if (value < 0 || weight > 1000) throw new BadValue(`is not a weight from 0 to 1000 ${soldBy}`);
+  return weight;
 }
 
 /** Alcohol and tobacco are restricted even where the file gives no age, or the 0 that tills write for none. */
