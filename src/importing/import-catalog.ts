@@ -1,7 +1,7 @@
 import { CHANGES_REVISION } from '../catalog/changes.ts';
 import { Draft, readPartsByName } from '../catalog/draft.ts';
 import { GenerationGone, type Part, PRODUCTS_PART, shelfPart } from '../catalog/generations.ts';
-import type { Item, ShelfRow } from '../catalog/item.ts';
+import type { ShelfRow } from '../catalog/item.ts';
 import { itemPages, readItems, readShelfRows, shelfPages } from '../catalog/parts.ts';
 import { UserError } from '../errors.ts';
 import { readStores, type Store } from '../locations/store.ts';
@@ -10,6 +10,7 @@ import type { Row } from './formats/table.ts';
 import { ProductImport } from './import-products.ts';
 import { mergeShelf } from './import-shelf.ts';
 import { ItemIndex, idFieldOf } from './item-index.ts';
+import { KnownNames } from './known-names.ts';
 import { Findings, some } from './report.ts';
 import { Parsers } from './rows/parsers.ts';
 import type { Run } from './run.ts';
@@ -59,14 +60,8 @@ class CatalogImport {
 
   async sortRows(): Promise<void> {
     const { database, sheet, options } = this.#run;
-    let known: Map<string, Item> | undefined;
-    const isProduct = async (id: string): Promise<boolean> => {
-      if (!id) return false;
-      known ??= await readItems(database.read, (await readPartsByName(database.read)).get(PRODUCTS_PART));
-      return known.has(id);
-    };
     const partOfRow = this.#isByStore ? this.#shelfOfRow() : () => PRODUCTS_PART;
-    for await (const batch of sheet.batches(isProduct)) {
+    for await (const batch of sheet.batches(new KnownNames(database.read, [...this.#stores.values()]))) {
       for (const row of batch) {
         sheet.cells.at(row);
         const part = partOfRow();

@@ -62,7 +62,7 @@ export async function importSheet(database: Database, sheet: Sheet, asked: Impor
   };
 }
 
-function layoutNotes({ kind, cells, columns, saved, stated, conventions, summaries }: Sheet): string[] {
+function layoutNotes({ kind, cells, columns, saved, stated, conventions, summaries, headings }: Sheet): string[] {
   const mapped = columns.filter(({ field, source }) => field && source !== 'standard');
   const unknown = columns.filter(({ header, source }) => header && !source).map(({ header }) => header);
   const taken = columns.map(({ field }) => field);
@@ -78,6 +78,7 @@ function layoutNotes({ kind, cells, columns, saved, stated, conventions, summari
     per && `Prices are per ${per}, as their header says, so the goods are sold by weight.`,
     summaries.count > 0 &&
       `Left out, as totals or footers: ${counted(summaries.count, 'row')}, from line ${summaries.firstLine}.`,
+    headings.size > 0 && `Left out, as headings of sections: ${some([...headings])}.`,
     kind === 'products' &&
       conventions.add_check_digits &&
       stated.add_check_digits === undefined &&

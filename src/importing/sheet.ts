@@ -2,10 +2,12 @@ import type { FileHandle } from 'node:fs/promises';
 import { UserError } from '../errors.ts';
 import { type Field, headerKey, standardField } from './fields.ts';
 import type { OpenFiles } from './formats/files.ts';
+import { headingOf, lonePlace } from './formats/headings.ts';
 import { openTable } from './formats/open-table.ts';
 import { isSummaryRow, type Places } from './formats/summary-rows.ts';
 import { HEADER_ROWS, MAX_COLUMNS, peek, type Row, type Table, TOO_MANY_COLUMNS } from './formats/table.ts';
 import { idFieldOf } from './item-index.ts';
+import type { KnownNames } from './known-names.ts';
 import { type Column, type Mapping, matchColumns, savedMappingFor } from './mapping/columns.ts';
 import type { SavedMapping } from './mapping/saved.ts';
 import { suggestSoldBy } from './mapping/sold-by.ts';
@@ -20,6 +22,7 @@ import { decimalMarkOf } from './values/numbers.ts';
 
 const SAMPLE_ROWS = 2000;
 const MAX_HEADER_LENGTH = 300;
+const MAX_HEADINGS = 10_000;
 
 /** A table whose header has been found and understood. */
 export class Sheet {
@@ -37,10 +40,14 @@ export class Sheet {
   rowsRead = 0;
   /** Totals and footers, which are left out. */
   readonly summaries = { count: 0, firstLine: 0 };
+  /** Of sections, which are left out too. */
+  readonly headings = new Set<string>();
   readonly #rest: AsyncIterable<Row[]>;
   readonly #headerRow: Row;
   readonly #headerTexts: Set<string | undefined>;
   readonly #places: Places;
+  /** Where a section's heading may stand. */
+  readonly #headingPlaces: number[];
 
   static async open(file: FileHandle, files: OpenFiles, options: ImportOptions, saved: SavedMapping[]): Promise<Sheet> {
     const countHeaders = headerCounter(options, saved);
@@ -80,7 +87,13 @@ export class Sheet {
       title: placeOf('title'),
       store: placeOf('store_code'),
     };
-    this.sample = this.#dataRows(rows).filter((row) => !this.#isSummary(row));
+    const data = this.#dataRows(rows).filter((row) => !this.#isSummary(row));
+    // In a bare list of ids, a lone cell is no heading.
+    const isFilled = data.filter((row) => lonePlace(row) < 0).length >= data.length / 2;
+    const mayHaveHeadings = isFilled && !table.header && this.kind !== 'stores';
+    const { id, title } = this.#places;
+    this.#headingPlaces = mayHaveHeadings ? [0, id, title, placeOf('department'), placeOf('product_type')] : [];
+    this.sample = data.filter((row) => !headingOf(row, this.#headingPlaces));
     this.cells.usualWidth = Math.min(...this.sample.slice(0, SAMPLE_ROWS).map((row) => row.cells.length));
     // A spreadsheet's cells have addresses, and so cannot slip.
     this.cells.writesCents = !table.storesNumbers && this.sampleOf('price').some((price) => /[.,]\d/.test(price));
@@ -92,8 +105,8 @@ export class Sheet {
     this.conventions = this.#readConventions();
   }
 
-  /** The rows below the header. They can be read once. `isProduct` tells an id such as "Fage Total" from a total. */
-  async *batches(isProduct?: (id: string) => Promise<boolean>): AsyncGenerator<Row[]> {
+  /** The rows below the header. They can be read once. One that names something `known` is no total or heading. */
+  async *batches(known?: KnownNames): AsyncGenerator<Row[]> {
     for await (const batch of this.#rest) {
       for (const header of this.table.header?.slice(this.columns.length) ?? []) {
         const named = standardField(this.kind, header);
@@ -103,8 +116,13 @@ export class Sheet {
       }
       const rows: Row[] = [];
       for (const row of this.#dataRows(batch)) {
-        if (!this.#isSummary(row) || (await isProduct?.(cleanCell(row.cells[this.#places.id]) ?? ''))) rows.push(row);
-        else if (this.summaries.count++ === 0) this.summaries.firstLine = row.line;
+        if (this.#isSummary(row) && !(await known?.hasId(cleanCell(row.cells[this.#places.id])))) {
+          if (this.summaries.count++ === 0) this.summaries.firstLine = row.line;
+          continue;
+        }
+        const heading = headingOf(row, this.#headingPlaces);
+        if (!heading || (await known?.has(heading))) rows.push(row);
+        else if (this.headings.size < MAX_HEADINGS) this.headings.add(heading);
       }
       this.rowsRead += rows.length;
       yield rows;

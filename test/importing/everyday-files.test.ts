@@ -160,3 +160,26 @@ test('a product keeps its id when a script writes it with a decimal point', asyn
   await send('products', 'id,title,price\n101.0,Milk,3.59\n2.0,Tea,2\n');
   expect(await prices()).toEqual({ 101: 359, '2.0': 200 });
 });
+
+test('headings of sections are left out, and a lone name of a product or store is still a bad row', async () => {
+  const { send, prices } = await grocer({ stores: 'Store code,Business name\nNORTH,North\n', products: PRODUCTS });
+  const file = `id,title,price
+DAIRY
+MILK,,
+eggs,Large Eggs,3.10
+,White Rice,
+,** Aisle 5: Tea & Jam **,
+tea,Tea,2.00
+jam,Jam,3.00
+SKU17,,
+oil,Oil,5.00
+nuts,Nuts,4.00
+`;
+  const report = await send('products', file);
+  expect(faults(report).map(([line]) => line)).toEqual([3, 5, 9]);
+  expect(report.notes).toContain('Left out, as headings of sections: DAIRY, ** Aisle 5: Tea & Jam **.');
+  expect(await prices('NORTH')).toMatchObject({ eggs: 310, rice: 150, tea: 200 });
+  const stock = await send('inventory', 'store_code,id,quantity\nPantry,,\nNORTH,tea,1\nNORTH,jam,1\nNORTH,,\n');
+  expect(faults(stock)).toEqual([[5, 'id']]);
+  expect(faults(await send('inventory', 'id,quantity\ntea,\njam,\nRUM,\n'))).toEqual([[4, 'id']]);
+});
