@@ -97,3 +97,22 @@ test("a delta that changes the unit keeps none of the product's prices, and conv
   await send('products', 'id,price\nham,19.80/kg\n', { delta: true });
   expect(item('ham')).toEqual({ id: 'ham', title: 'Ham', price: 1980, soldBy: 'kg', averageWeight: 0.907 });
 });
+
+test('stock may be written with its unit, where that fits the product', async () => {
+  const { send, item } = await grocer();
+  const file = `id,title,price,quantity
+a,A,1.00,12 ea
+b,B,1.00/kg,3.5 kg
+c,C,1.00/lb,2KG
+d,D,1.00,0 lbs.
+e,E,1.00,3.5 kg
+f,F,1.00/lb,12 pcs
+g,G,1.00,2 cases
+`;
+  expect(causes(await send('products', file))).toEqual([
+    [6, 'is a weight, but the item is sold by each'],
+    [7, 'is a number of pieces, but the item is sold by lb'],
+    [8, 'is neither a number of pieces nor a weight'],
+  ]);
+  expect([...'abcd'].map((id) => item(id).stock)).toEqual([12, 3.5, 4.409, 0]);
+});

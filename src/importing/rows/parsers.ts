@@ -3,6 +3,7 @@ import { remembering } from '../values/bad-value.ts';
 import { type DateOrder, parseMoment, parsePeriod } from '../values/dates.ts';
 import { type DecimalMark, parseNumber, parseWholeNumber } from '../values/numbers.ts';
 import { priceParser, type WrittenPrice, wholeAmount } from '../values/prices.ts';
+import { parseStock, type WrittenStock } from '../values/stock.ts';
 import { parseAvailability, parseHasPickup, parseSoldBy } from '../values/words.ts';
 
 /** What a single cell cannot tell about how its file writes values. */
@@ -24,6 +25,7 @@ export class Parsers {
   readonly cents: Parser<number>;
   readonly number: Parser<number>;
   readonly count: Parser<number>;
+  readonly stock: Parser<WrittenStock>;
   readonly period: Parser<{ start?: number; end?: number }>;
   readonly firstDay: Parser<number>;
   readonly lastDay: Parser<number>;
@@ -42,6 +44,7 @@ export class Parsers {
     this.number = remembering((text) => parseNumber(text, mark));
     this.cents = (text) => wholeAmount(this.number(text), shop.currency);
     this.count = (text) => parseWholeNumber(text, mark, 1_000_000);
+    this.stock = remembering((text) => parseStock(text, mark));
     this.period = remembering((text) => parsePeriod(text, zone, order));
     this.firstDay = remembering((text) => parseMoment(text, zone, order));
     this.lastDay = remembering((text) => parseMoment(text, zone, order, true));

@@ -1,6 +1,7 @@
 import type { ShelfRow, Terms } from '../../catalog/item.ts';
 import type { Field } from '../fields.ts';
 import { priceOfOne } from '../values/prices.ts';
+import { weightIn } from '../values/weights.ts';
 import { parseBoolean, type SoldBy } from '../values/words.ts';
 import type { Cells } from './cells.ts';
 import type { Parsers } from './parsers.ts';
@@ -29,7 +30,7 @@ export function readTerms(cells: Cells, parsers: Parsers, terms: Terms, soldBy: 
     terms.salePrice = salePrice;
   }
   if (terms.salePrice !== undefined) readSaleDates(cells, parsers, terms);
-  readStock(cells, parsers, terms, now);
+  readStock(cells, parsers, terms, soldBy, now);
   if (cells.has('instore_product_location')) terms.aisle = cells.optionalText('instore_product_location');
 }
 
@@ -71,7 +72,17 @@ function readSaleDates(cells: Cells, parsers: Parsers, terms: Terms): void {
     cells.refuse(endField, 'ends before the sale starts');
 }
 
-function readStock(cells: Cells, parsers: Parsers, terms: Terms, now: number): void {
+function readCount(cells: Cells, parsers: Parsers, soldBy: SoldBy): number | undefined {
+  const stock = cells.value('quantity', parsers.stock);
+  if (!stock?.unit || stock.count <= 0) return stock?.count;
+  const isWeight = stock.unit.dimension === 'mass';
+  if (isWeight === (soldBy === 'each')) {
+    cells.refuse('quantity', `is ${isWeight ? 'a weight' : 'a number of pieces'}, but the item is sold by ${soldBy}`);
+  }
+  return soldBy === 'each' ? stock.count : weightIn(soldBy, stock.count, stock.unit);
+}
+
+function readStock(cells: Cells, parsers: Parsers, terms: Terms, soldBy: SoldBy, now: number): void {
   const [statesCount, statesAvailability] = [cells.has('quantity'), cells.has('availability')];
   if (statesAvailability) {
     terms.availability = cells.value('availability', parsers.availability);
@@ -79,7 +90,7 @@ function readStock(cells: Cells, parsers: Parsers, terms: Terms, now: number): v
       terms.stock = terms.countedAt = undefined;
   }
   if (statesCount) {
-    const count = cells.value('quantity', parsers.number);
+    const count = readCount(cells, parsers, soldBy);
     // A till's count goes below zero when it sells goods that were never booked in.
     terms.stock = count && Math.max(0, count);
     terms.countedAt = count === undefined ? undefined : now;
