@@ -37,7 +37,8 @@ export async function mergeShelf(run: Run, shelf: ShelfImport, findings: Finding
       kind: 'inventory',
       idField,
       newEntries: () => index.newMap(),
-      describe: (id, row, was) => `${id} at ${storeId}${describeChange(row, was, run.shop.currency)}`,
+      describe: (id, row, was) =>
+        `${id} at ${storeId}${describeChange(row, was, run.shop.currency, index.find(id)?.soldBy)}`,
       isSame: isSameShelfRow,
       compare: (id, row, was) => guard.compare(row, was, index.find(id)?.price),
     },

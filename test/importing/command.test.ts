@@ -14,7 +14,9 @@ test('the exit status tells whole, partial and refused imports apart', async () 
   const load = (text, ...flags) => shop.storage.cli(['import', 'products', '-', ...flags], { input: text });
   expect(await load(gzipSync(PRODUCTS))).toMatchObject({ code: 0, stdout: expect.stringContaining('3 added') });
   const tried = await load('id,title,price\nmilk,Whole Milk,3.59\ntea,Tea,2\n', '--dry-run');
-  expect(tried.stdout).toMatch(/added tea Tea\n {2}changed milk Whole Milk: price \$3.49 → \$3.59\n {2}withdrawn eggs/);
+  expect(tried.stdout).toMatch(
+    /added tea Tea: \$2.00 each\n {2}changed milk Whole Milk: price \$3.49 → \$3.59\n {2}withdrawn eggs/,
+  );
   const partial = await load('id,price\nmilk,3.59\neggs,free\n', '--delta');
   expect(partial).toMatchObject({
     code: 2,

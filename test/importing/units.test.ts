@@ -116,3 +116,15 @@ g,G,1.00,2 cases
   ]);
   expect([...'abcd'].map((id) => item(id).stock)).toEqual([12, 3.5, 4.409, 0]);
 });
+
+test("a dry run's examples give each price with its unit", async () => {
+  const { send } = await grocer({ products: 'id,title,price\nmelon,Melon,4.99\nham,Ham,9.00/lb\n' });
+  const tried = await send('products', BY_WEIGHT, { dry_run: true });
+  expect(tried.changes.products.examples).toEqual({
+    added: ['tea Tea: $2.00 each'],
+    changed: ['melon Melon: sold by each → lb, price $4.99 → $0.79/lb'],
+    withdrawn: ['ham Ham: $9.00/lb'],
+  });
+  const stock = await send('inventory', 'store_code,id,price\nA,ham,9.50\nA,melon,\n', { dry_run: true });
+  expect(stock.changes.inventory.examples.added).toEqual(['melon at A', 'ham at A: $9.50/lb']);
+});
