@@ -2,8 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job, Runtime } from '../shop/runtime.ts';
 import { claimDue, type Envelope, markFailed, markSent } from './outbox.ts';
 
-const MAX_AT_ONCE = 32;
-
 /**
  * The job that sends one channel of the outbox. `deliver` throws to have the message tried again, and must give up
  * within 20 seconds. A message may be delivered twice, never not at all.
@@ -29,21 +27,20 @@ export function courier<Payload>(
     everyMs: 200,
     // It goes on taking messages while others are under way, so that one that hangs holds up only its own place.
     async run(runtime, signal) {
-      const underWay = new Set<Promise<unknown>>();
+      const underWay = new Map<Envelope<Payload>, Promise<unknown>>();
       try {
         do {
-          const room = MAX_AT_ONCE - underWay.size;
-          for (const envelope of room > 0 ? await claimDue<Payload>(runtime.database, channel, room) : []) {
-            const sending: Promise<unknown> = attempt(runtime, envelope)
+          for (const envelope of await claimDue(runtime.database, channel, [...underWay.keys()])) {
+            const sending = attempt(runtime, envelope)
               .catch((err) => runtime.log.error({ channel, err }, 'The outcome of a message could not be stored.'))
-              .finally(() => underWay.delete(sending));
-            underWay.add(sending);
+              .finally(() => underWay.delete(envelope));
+            underWay.set(envelope, sending);
           }
           if (underWay.size === 0) return;
-          await Promise.race([...underWay, sleep(this.everyMs)]);
+          await Promise.race([...underWay.values(), sleep(this.everyMs)]);
         } while (!signal.aborted);
       } finally {
-        await Promise.all(underWay);
+        await Promise.all(underWay.values());
       }
     },
   };

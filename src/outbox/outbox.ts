@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { newId } from '../secrets.ts';
 import type { Database, Sql } from '../storage/database.ts';
 import { DAY_MS, HOUR_MS } from '../time.ts';
@@ -26,12 +27,17 @@ const FIRST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = HOUR_MS;
 /** Longer than any attempt may take. If the node dies, another tries again after this. */
 const LEASE_MS = 30_000;
+/** Of one channel on one node. A receiver that hangs fills only its own share. */
+const MAX_UNDER_WAY = 256;
+const RECEIVER_SHARE = 32;
 
 export interface Envelope<Payload> {
   /** The same on every attempt. */
   id: string;
   createdAt: number;
   attempts: number;
+  /** The server that it goes to, where its stream ends in a URL. */
+  receiver?: string;
   payload: Payload;
 }
 
@@ -59,18 +65,41 @@ export async function enqueue<Payload>(tx: Sql, channel: string, { payload, orde
     .execute();
 }
 
+/** With the space before it and the slash after it, so that it is found in no other server's streams. */
+function receiverOf(stream: string): string | undefined {
+  return / https?:\/\/[^/]*\//i.exec(`${stream}/`)?.[0];
+}
+
+/** As many of these as fit in each receiver's share, beside those that are under way. */
+function withinShares(due: { id: string; stream: string }[], loads: Map<string | undefined, number>): string[] {
+  return due.flatMap(({ id, stream }) => {
+    const receiver = receiverOf(stream);
+    const load = loads.get(receiver) ?? 0;
+    loads.set(receiver, load + 1);
+    return load < RECEIVER_SHARE ? id : [];
+  });
+}
+
 /** Takes messages that are due and first in their stream. No other node gets them while the lease runs. */
 export async function claimDue<Payload>(
   database: Database,
   channel: string,
-  limit: number,
+  underWay: Envelope<Payload>[],
 ): Promise<Envelope<Payload>[]> {
+  const limit = Math.min(MAX_UNDER_WAY - underWay.length, RECEIVER_SHARE);
+  if (limit <= 0) return [];
+  const loads = new Map<string | undefined, number>();
+  for (const { receiver } of underWay) loads.set(receiver, (loads.get(receiver) ?? 0) + 1);
+  const full = [...loads].flatMap(([receiver, load]) => (receiver && load >= RECEIVER_SHARE ? receiver : []));
   const now = Date.now();
   const due = await database.read
     .selectFrom('outbox')
-    .select('id')
+    .select(['id', 'stream'])
     .where('channel', '=', channel)
     .where('due_at', '<=', now)
+    .where(({ and }) =>
+      and(full.map((receiver) => sql<boolean>`replace(stream || '/', ${receiver}, '') = stream || '/'`)),
+    )
     .where(({ not, exists, selectFrom }) =>
       not(
         exists(
@@ -85,24 +114,22 @@ export async function claimDue<Payload>(
     .orderBy('due_at')
     .limit(limit)
     .execute();
-  if (due.length === 0) return [];
+  const ids = withinShares(due, loads);
+  if (ids.length === 0) return [];
   const rows = await database.write((tx) =>
     tx
       .updateTable('outbox')
       .set((eb) => ({ due_at: now + LEASE_MS, attempts: eb('attempts', '+', 1) }))
-      .where(
-        'id',
-        'in',
-        due.map(({ id }) => id),
-      )
+      .where('id', 'in', ids)
       .where('due_at', '<=', now)
       .returningAll()
       .execute(),
   );
-  return rows.map(({ id, created_at, attempts, payload }) => ({
+  return rows.map(({ id, stream, created_at, attempts, payload }) => ({
     id,
     createdAt: created_at,
     attempts,
+    receiver: receiverOf(stream),
     payload: JSON.parse(payload),
   }));
 }

@@ -12,7 +12,7 @@ export interface Webhook {
   body: string;
 }
 
-/** Each receiver gets an order's versions in order. */
+/** Each URL gets an order's versions in order. The stream ends in it, which gives each server its share of the courier. */
 export function queueWebhook(tx: Sql, webhook: Webhook, version: number): Promise<void> {
   const order = { stream: `${webhook.orderId} ${webhook.url}`, position: version };
   return enqueue(tx, WEBHOOK_CHANNEL, { payload: webhook, order });

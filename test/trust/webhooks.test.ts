@@ -1,5 +1,6 @@
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { queueWebhook } from '../../src/webhooks/webhooks.ts';
+import { startLoopbackServer } from '../support/loopback-server.ts';
 import { startShop } from '../support/shop.ts';
 import { startPlatform } from './platform.ts';
 
@@ -78,6 +79,22 @@ test('a receiver that hangs holds up no other', async () => {
   await platform.webhooks(shop.url);
   await eventually(async () => expect(await listed()).toMatchObject([{ url: `${platform.url}/hangs`, attempts: 1 }]));
   expect((await listed())[0].last_error).toBeUndefined();
+});
+
+test('a receiver with more hanging webhooks than its share holds up no other', async () => {
+  const hanging = await startLoopbackServer({ '/a': () => {}, '/b': () => {} });
+  try {
+    await Promise.all(
+      Array.from({ length: 80 }, (_, index) => queue(`slow_${index}`, 1, { url: `${hanging.url}/${'ab'[index % 2]}` })),
+    );
+    await eventually(() => expect(hanging.requests).toHaveLength(32));
+    await queue('order_1', 1);
+    await platform.webhooks(shop.url);
+    expect(hanging.requests).toHaveLength(32);
+    expect((await listed('?limit=100')).filter(({ last_error }) => last_error)).toEqual([]);
+  } finally {
+    await hanging.stop();
+  }
 });
 
 test.each(['platform', 'grocer'])(
