@@ -1,13 +1,10 @@
 import type { Shopper } from '../identity/shoppers.ts';
 import { byPreference } from '../locations/saved-places.ts';
 import type { Sql } from '../storage/database.ts';
+import { isoTime } from '../time.ts';
 import { loginsOf } from './external-logins.ts';
 import { linkedAgents } from './grants.ts';
 import { findPassword } from './passwords.ts';
-
-function isoTime(ms: number): string {
-  return new Date(ms).toISOString();
-}
 
 /** What is saved for a shopper, in the names of the admin API and of exports. */
 export function shopperView(shopper: Shopper): object {

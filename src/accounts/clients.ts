@@ -2,6 +2,7 @@ import type { Selectable } from 'kysely';
 import { UserError } from '../errors.ts';
 import { digest, randomSecret } from '../secrets.ts';
 import type { Sql, Tables } from '../storage/database.ts';
+import { DAY_MS } from '../time.ts';
 import type { ClientMetadata } from './client-metadata.ts';
 
 declare module '../storage/database.ts' {
@@ -19,7 +20,7 @@ declare module '../storage/database.ts' {
   }
 }
 
-const UNLINKED_LIFETIME_MS = 30 * 86_400_000;
+const UNLINKED_LIFETIME_MS = 30 * DAY_MS;
 export const MAX_UNLINKED_CLIENTS = 10_000;
 
 /** An agent that may ask shoppers for access. */

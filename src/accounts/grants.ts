@@ -1,5 +1,6 @@
 import { newId } from '../secrets.ts';
 import type { Sql } from '../storage/database.ts';
+import { DAY_MS, HOUR_MS } from '../time.ts';
 import { clientOfRow, keepClient, type OAuthClient } from './clients.ts';
 import { endSessionsOf } from './sessions.ts';
 
@@ -19,8 +20,8 @@ declare module '../storage/database.ts' {
   }
 }
 
-const UNCLAIMED_MS = 3_600_000;
-export const GRANT_IDLE_MS = 365 * 86_400_000;
+const UNCLAIMED_MS = HOUR_MS;
+export const GRANT_IDLE_MS = 365 * DAY_MS;
 
 export interface Grant {
   shopperId: string;

@@ -4,6 +4,7 @@ import { sendMail } from '../outbox/mail.ts';
 import { enqueue } from '../outbox/outbox.ts';
 import { digest, randomSecret } from '../secrets.ts';
 import type { Sql } from '../storage/database.ts';
+import { DAY_MS, HOUR_MS } from '../time.ts';
 
 declare module '../storage/database.ts' {
   interface Tables {
@@ -15,13 +16,13 @@ const CHANNEL = 'account mail';
 
 const PURPOSES = {
   verify: {
-    lifetimeMs: 86_400_000,
+    lifetimeMs: DAY_MS,
     subject: 'Confirm your e-mail address',
     request: 'Open this link within a day to confirm that this is your address',
     otherwise: 'If you did not sign up, you can ignore this message.',
   },
   reset: {
-    lifetimeMs: 3_600_000,
+    lifetimeMs: HOUR_MS,
     subject: 'Choose your password',
     request: 'Open this link within an hour to choose the password for your account',
     otherwise: 'If you did not ask for this, you can ignore this message. Nothing has changed.',

@@ -2,12 +2,13 @@ import type { Configuration } from 'openid-client';
 import { editShopper } from '../identity/shoppers.ts';
 import { randomSecret } from '../secrets.ts';
 import type { Runtime } from '../shop/runtime.ts';
+import { HOUR_MS } from '../time.ts';
 import { ensureShopperOf } from './external-logins.ts';
 import { startSession } from './sessions.ts';
 
 export const CALLBACK_PATH = '/account/callback';
 
-const DISCOVERY_KEPT_MS = 3_600_000;
+const DISCOVERY_KEPT_MS = HOUR_MS;
 
 /** What the browser keeps while it is at the provider. */
 export interface PendingLogin {

@@ -1,6 +1,7 @@
 import { type Shopper, shopperOfRow } from '../identity/shoppers.ts';
 import { digest, randomSecret } from '../secrets.ts';
 import type { Sql } from '../storage/database.ts';
+import { DAY_MS } from '../time.ts';
 
 declare module '../storage/database.ts' {
   interface Tables {
@@ -8,7 +9,7 @@ declare module '../storage/database.ts' {
   }
 }
 
-export const SESSION_LIFETIME_MS = 14 * 86_400_000;
+export const SESSION_LIFETIME_MS = 14 * DAY_MS;
 
 /** Gives the secret that the shopper's browser keeps. */
 export async function startSession(tx: Sql, shopperId: string): Promise<string> {

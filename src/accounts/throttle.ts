@@ -2,6 +2,7 @@ import { UserError } from '../errors.ts';
 import { digest } from '../secrets.ts';
 import type { Runtime } from '../shop/runtime.ts';
 import type { Sql } from '../storage/database.ts';
+import { MINUTE_MS } from '../time.ts';
 
 declare module '../storage/database.ts' {
   interface Tables {
@@ -9,7 +10,7 @@ declare module '../storage/database.ts' {
   }
 }
 
-const WINDOW_MS = 15 * 60_000;
+const WINDOW_MS = 15 * MINUTE_MS;
 
 /** Attempts in one window. They are counted in the database, so they hold across nodes. */
 const LIMITS = {

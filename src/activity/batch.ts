@@ -1,6 +1,7 @@
 import { GUEST_PROFILE_PATH } from '../protocol/discovery.ts';
 import type { FinishedCall } from '../protocol/finished-calls.ts';
-import { type CallRow, HOUR_MS, type HourCount, SUCCESSES } from './tables.ts';
+import { HOUR_MS } from '../time.ts';
+import { type CallRow, type HourCount, SUCCESSES } from './tables.ts';
 
 /** What one batch holds at most, however busy the node is. */
 const MAX_CALLS_OF_A_KIND = 50;

@@ -2,8 +2,9 @@ import type { Services } from '../protocol/services.ts';
 import { newId } from '../secrets.ts';
 import type { Job } from '../shop/runtime.ts';
 import type { Sql } from '../storage/database.ts';
+import { DAY_MS } from '../time.ts';
 import { ActivityBatch, PlatformNames } from './batch.ts';
-import { ACTIVITY_DAYS, HOUR_MS, SUCCESSES } from './tables.ts';
+import { ACTIVITY_DAYS, SUCCESSES } from './tables.ts';
 
 /** Failures are kept apart, so that a busy platform's successes do not push them out. */
 export const KEPT_CALLS_OF_A_KIND = 500;
@@ -23,7 +24,7 @@ export function recordActivity({ calls, url, database }: Services): Job {
       batch = new ActivityBatch();
       await database.write(async (tx) => {
         await database.lock(tx, 'activity');
-        const expires_at = Date.now() + ACTIVITY_DAYS * 24 * HOUR_MS;
+        const expires_at = Date.now() + ACTIVITY_DAYS * DAY_MS;
         for (const save of [saveCounts, saveCalls, saveEmptySearches]) await save(tx, full, expires_at);
       });
     },

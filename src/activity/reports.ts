@@ -1,7 +1,8 @@
 import { type Expression, type RawBuilder, sql as raw } from 'kysely';
 import { DateTime } from 'luxon';
 import type { Sql } from '../storage/database.ts';
-import { HOUR_MS, SUCCESSES } from './tables.ts';
+import { HOUR_MS, isoTime } from '../time.ts';
+import { SUCCESSES } from './tables.ts';
 
 export interface Period {
   start: string;
@@ -52,7 +53,7 @@ export async function readActivity(sql: Sql, days: number, zone: string): Promis
     .setZone(unit === 'day' ? zone : 'UTC')
     .startOf(unit);
   const starts = Array.from({ length }, (_, index) => latest.minus({ [unit]: length - 1 - index }).toMillis());
-  const periods = starts.map((start) => ({ start: new Date(start).toISOString(), searches: 0, carts: 0, orders: 0 }));
+  const periods = starts.map((start) => ({ start: isoTime(start), searches: 0, carts: 0, orders: 0 }));
   const firstHour = Math.ceil((starts[0] as number) / HOUR_MS);
   const add = (hour: number, series: 'searches' | 'carts' | 'orders', count: number): void => {
     (periods[starts.findLastIndex((start) => start <= hour * HOUR_MS)] as Period)[series] += count;
@@ -105,7 +106,7 @@ export async function listCalls(sql: Sql, { platform, failed, limit }: CallFilte
   if (failed !== undefined) query = query.where('outcome', failed ? 'not in' : 'in', SUCCESSES);
   return (await query.orderBy('at', 'desc').limit(limit).execute()).map(({ microseconds, ...row }) => ({
     ...row,
-    at: new Date(row.at).toISOString(),
+    at: isoTime(row.at),
     verified: row.verified === 1,
     path: row.path ?? undefined,
     ms: microseconds / 1000,
@@ -115,7 +116,7 @@ export async function listCalls(sql: Sql, { platform, failed, limit }: CallFilte
 export async function listEmptySearches(sql: Sql, limit: number): Promise<EmptySearch[]> {
   const all = sql.selectFrom('empty_searches').select(['query', 'searches', 'last_at']);
   const rows = await all.orderBy('searches', 'desc').orderBy('last_at', 'desc').limit(limit).execute();
-  return rows.map((row) => ({ ...row, last_at: new Date(row.last_at).toISOString() }));
+  return rows.map((row) => ({ ...row, last_at: isoTime(row.last_at) }));
 }
 
 export async function forgetEmptySearch(tx: Sql, query: string): Promise<void> {

@@ -34,7 +34,6 @@ export interface CallRow {
   expires_at: number;
 }
 
-export const HOUR_MS = 3_600_000;
 export const ACTIVITY_DAYS = 31;
 export const SUCCESSES = ['ok', 'replayed'];
 

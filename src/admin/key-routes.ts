@@ -1,6 +1,7 @@
 import Type from 'typebox';
 import { NoSuchThing } from '../errors.ts';
 import { ADMIN_SCOPES, createAdminKey, listAdminKeys, revokeAdminKey } from '../identity/admin-keys.ts';
+import { isoTime } from '../time.ts';
 import { type AdminRoute, adminRoute } from './route.ts';
 
 export const KEY_ROUTES: AdminRoute[] = [
@@ -12,7 +13,7 @@ export const KEY_ROUTES: AdminRoute[] = [
     path: '/keys',
     async run({ services }) {
       const keys = await listAdminKeys(services.database.read);
-      return { keys: keys.map(({ createdAt, ...key }) => ({ ...key, created_at: new Date(createdAt).toISOString() })) };
+      return { keys: keys.map(({ createdAt, ...key }) => ({ ...key, created_at: isoTime(createdAt) })) };
     },
   }),
   adminRoute({

@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import { isIP } from 'node:net';
 import { connect } from 'node:tls';
 import { isLoopbackHost } from '../outbound.ts';
+import { DAY_MS } from '../time.ts';
 import { type Check, type CheckGroup, fail, needs, skip, warn } from './check.ts';
 import type { Examination, TlsHandshake } from './examination.ts';
 
 const TIMEOUT_MS = 10_000;
-const DAY_MS = 86_400_000;
 const RENEW_DAYS = 14;
 
 async function shakeHands({ host, hostname, port }: URL): Promise<TlsHandshake> {

@@ -2,12 +2,13 @@ import { releaseUnlinkedClients } from '../accounts/clients.ts';
 import { LINK_MAIL_JOB } from '../accounts/mailed-links.ts';
 import type { Job } from '../shop/runtime.ts';
 import type { Expiring } from '../storage/expiry.ts';
+import { HOUR_MS } from '../time.ts';
 
 export const ACCOUNT_JOBS: Job[] = [
   LINK_MAIL_JOB,
   {
     name: 'release unlinked clients',
-    everyMs: 3_600_000,
+    everyMs: HOUR_MS,
     run: ({ database }) => database.write(releaseUnlinkedClients),
   },
 ];

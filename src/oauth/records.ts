@@ -2,6 +2,7 @@ import { type AdapterPayload, errors } from 'oidc-provider';
 import { holdGrant } from '../accounts/grants.ts';
 import { digest } from '../secrets.ts';
 import type { Sql } from '../storage/database.ts';
+import { DAY_MS } from '../time.ts';
 
 declare module '../storage/database.ts' {
   interface Tables {
@@ -19,7 +20,7 @@ declare module '../storage/database.ts' {
 }
 
 /** How long a replaced refresh token is remembered, so that a thief's use of it is noticed. */
-const REPLACED_KEPT_MS = 7 * 86_400_000;
+const REPLACED_KEPT_MS = 7 * DAY_MS;
 const MAX_UNUSED_SUCCESSORS = 20;
 
 /** The id is the code or token itself, so only this hash of it is stored. */

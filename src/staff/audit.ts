@@ -1,5 +1,6 @@
 import { newId } from '../secrets.ts';
 import type { Sql } from '../storage/database.ts';
+import { DAY_MS, isoTime } from '../time.ts';
 
 declare module '../storage/database.ts' {
   interface Tables {
@@ -26,7 +27,7 @@ export interface AuditEntry extends Change {
 export async function recordChange(tx: Sql, change: Change): Promise<void> {
   const at = Date.now();
   const detail = change.detail.slice(0, MAX_DETAIL_LENGTH);
-  const row = { ...change, detail, id: newId('change'), at, expires_at: at + AUDIT_DAYS * 86_400_000 };
+  const row = { ...change, detail, id: newId('change'), at, expires_at: at + AUDIT_DAYS * DAY_MS };
   await tx.insertInto('audit_entries').values(row).execute();
 }
 
@@ -35,5 +36,5 @@ export async function listChanges(sql: Sql, before: string | undefined, limit: n
   let query = sql.selectFrom('audit_entries').select(['id', 'at', 'actor', 'action', 'detail']);
   if (before) query = query.where('id', '<', before);
   const rows = await query.orderBy('id', 'desc').limit(limit).execute();
-  return rows.map((row) => ({ ...row, at: new Date(row.at).toISOString() }));
+  return rows.map((row) => ({ ...row, at: isoTime(row.at) }));
 }

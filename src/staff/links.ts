@@ -1,6 +1,7 @@
 import { NoSuchThing } from '../errors.ts';
 import { digest, randomSecret } from '../secrets.ts';
 import type { Database, Sql } from '../storage/database.ts';
+import { DAY_MS } from '../time.ts';
 import { hasOwner, lockStaff, readMember, type StaffMember } from './members.ts';
 
 declare module '../storage/database.ts' {
@@ -19,7 +20,7 @@ export const WELCOME_PATH = '/admin/welcome';
 
 async function createLink(tx: Sql, url: string, staffId: string | null): Promise<string> {
   const secret = randomSecret(24);
-  const row = { hash: digest(secret), staff_id: staffId, expires_at: Date.now() + LINK_DAYS * 86_400_000 };
+  const row = { hash: digest(secret), staff_id: staffId, expires_at: Date.now() + LINK_DAYS * DAY_MS };
   await tx.insertInto('staff_links').values(row).execute();
   return `${url}${WELCOME_PATH}/${secret}`;
 }

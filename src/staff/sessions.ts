@@ -1,5 +1,6 @@
 import { digest, randomSecret } from '../secrets.ts';
 import type { Sql } from '../storage/database.ts';
+import { DAY_MS } from '../time.ts';
 import { memberOfRow, type StaffMember } from './members.ts';
 
 declare module '../storage/database.ts' {
@@ -8,7 +9,7 @@ declare module '../storage/database.ts' {
   }
 }
 
-export const STAFF_SESSION_MS = 7 * 86_400_000;
+export const STAFF_SESSION_MS = 7 * DAY_MS;
 
 /** Gives the secret that the browser keeps. */
 export async function startStaffSession(tx: Sql, staffId: string): Promise<string> {

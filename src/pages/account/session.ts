@@ -6,15 +6,16 @@ import type { Shopper } from '../../identity/shoppers.ts';
 import { ProtocolError } from '../../protocol/errors.ts';
 import { networkOf } from '../../protocol/rate-limits.ts';
 import type { Runtime } from '../../shop/runtime.ts';
+import { DAY_MS, HOUR_MS } from '../../time.ts';
 
 export const ACCOUNT_PATH = '/account';
 
 const COOKIE_LIFETIMES_MS = {
   session: SESSION_LIFETIME_MS,
-  browser: 365 * 86_400_000,
-  login: 3_600_000,
-  return_to: 3_600_000,
-  cart: 86_400_000,
+  browser: 365 * DAY_MS,
+  login: HOUR_MS,
+  return_to: HOUR_MS,
+  cart: DAY_MS,
 };
 
 type Cookie = keyof typeof COOKIE_LIFETIMES_MS;
