@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { Activity } from '../../activity/reports.ts';
 import { counted } from '../../importing/report.ts';
+import type { OrderStatus } from '../../orders/order.ts';
 import { isLoopbackHost } from '../../outbound.ts';
 import { MCP_PATH } from '../../protocol/discovery.ts';
 import { PROFILE_PATH } from '../../ucp.ts';
@@ -88,21 +89,25 @@ function Addresses({ url }: { url: string }): JSX.Element {
   );
 }
 
+/** One status, by slot, is what the index holds. Asked any other way, SQLite sorts every such order to give one. */
+async function hasOrder(desk: Desk, status?: OrderStatus): Promise<boolean> {
+  const query = { status, sort: 'slot', limit: 1 };
+  return (await desk.call<OrderPage>('list_orders', { query })).orders.length > 0;
+}
+
 export const HOME_SCREEN: Screen = {
   path: '/admin',
   openTo: 'staff',
   async show(desk) {
     const { member, shop } = desk;
     if (member?.role !== 'owner') return { to: ORDERS_PATH };
-    const hasOrders = async (status?: string[]): Promise<boolean> =>
-      (await desk.call<OrderPage>('list_orders', { query: { status, limit: 1 } })).orders.length > 0;
     const { orders } = await desk.call<OrderPage>('list_orders', { query: { ...TO_DO, limit: 6 } });
     const activity = await desk.call<Activity>('get_activity', { query: { days: 14 } });
-    const steps = stepsOf(shop, await hasOrders());
+    const steps = stepsOf(shop, await hasOrder(desk));
     const isSetUp = steps.every(({ isDone, isOptional }) => isDone || isOptional);
+    const isTrading = (await hasOrder(desk, 'handed_over')) || (await hasOrder(desk, 'delivered'));
     // A test order must not hide that the tax is still to be set.
-    const hasStepsLeft =
-      !isSetUp || (steps.some(({ isDone }) => !isDone) && !(await hasOrders(['handed_over', 'delivered'])));
+    const hasStepsLeft = !isSetUp || (!isTrading && steps.some(({ isDone }) => !isDone));
     const lead = isSetUp ? 'Your shop in the last two weeks.' : 'A few steps, and agents can shop with you.';
     return (
       <Page title={`Hello, ${member.name.split(' ')[0]}`} lead={lead}>
