@@ -6,14 +6,14 @@ import { Download } from '../admin/route.ts';
 import { sendAdminFault, sendResult } from '../admin/routes.ts';
 import { Conflict, NoSuchThing, UserError } from '../errors.ts';
 import { faultOf } from '../http/faults.ts';
-import { refuseForgedForm } from '../pages/account/session.ts';
+import { refuseForgedForm } from '../pages/forms.ts';
 import { ProtocolError } from '../protocol/errors.ts';
 import type { Services } from '../protocol/services.ts';
 import type { StaffMember } from '../staff/members.ts';
 import { findSessionMember } from '../staff/sessions.ts';
 import { checkJson } from '../validation.ts';
 import { consoleAssets } from './assets.ts';
-import { readStaffCookie, setStaffCookie } from './cookies.ts';
+import { staffCookies } from './cookies.ts';
 import { type Answer, Desk, DeskContext, linkTo, type Onward, type Screen } from './desk.ts';
 import { SCREENS } from './screens/index.ts';
 import { FaultPage } from './ui/page.tsx';
@@ -57,8 +57,8 @@ function addScreen(app: FastifyInstance, services: Services, screen: Screen): vo
   app.get(path, { onRequest }, async (request, reply) => {
     const desk = deskOf(reply);
     // A page that keeps itself up to date must not use up the notice meant for another.
-    desk.notice = request.headers['x-refresh'] ? undefined : readStaffCookie(services, request, 'notice');
-    if (desk.notice) setStaffCookie(services, reply, 'notice');
+    desk.notice = request.headers['x-refresh'] ? undefined : staffCookies.read(services, request, 'notice');
+    if (desk.notice) staffCookies.set(services, reply, 'notice');
     return send(desk, await screen.show(desk));
   });
   if (actions) app.post(path, { onRequest }, (_request, reply) => act(deskOf(reply), screen));
@@ -75,7 +75,7 @@ async function admit(services: Services, { openTo }: Screen, reply: FastifyReply
   reply.headers(HEADERS);
   refuseForgedForm(services, request);
   checkJson({ path: request.params, query: request.query });
-  const secret = readStaffCookie(services, request, 'session');
+  const secret = staffCookies.read(services, request, 'session');
   const member = secret ? await findSessionMember(services.database.read, secret) : undefined;
   members.set(request, member);
   if (openTo === 'anyone' || member?.role === 'owner' || (member && openTo === 'staff')) return undefined;
@@ -108,7 +108,7 @@ function send(desk: Desk, answer: Answer): FastifyReply {
   if (answer instanceof Download) return sendResult(desk.reply, answer);
   if (isValidElement(answer)) return sendPage(desk, answer);
   const { to = desk.here(), notice } = answer as Onward;
-  if (notice) setStaffCookie(desk.services, desk.reply, 'notice', [...notice].slice(0, MAX_NOTICE_LENGTH).join(''));
+  if (notice) staffCookies.set(desk.services, desk.reply, 'notice', [...notice].slice(0, MAX_NOTICE_LENGTH).join(''));
   return desk.reply.redirect(to, 303);
 }
 

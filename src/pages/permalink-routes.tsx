@@ -7,7 +7,7 @@ import { InvalidInput } from '../errors.ts';
 import { networkOf } from '../protocol/rate-limits.ts';
 import type { Services } from '../protocol/services.ts';
 import type { Runtime } from '../shop/runtime.ts';
-import { readCookie, setCookie, signedInShopper } from './account/session.ts';
+import { shopperCookies, signedInShopper } from './account/session.ts';
 import { PlainPage, redirect, sendPage } from './page.tsx';
 
 const BROKEN_LINK_PATH = '/broken-link';
@@ -46,7 +46,7 @@ async function follow(services: Services, request: FastifyRequest, reply: Fastif
       ? await database.write((tx) => createLinkedCart(tx, { ...visit, shopper }, wanted))
       : undefined;
   const asked = ownPage(url, continueTo);
-  if (asked && cart) setCookie(services, reply, 'cart', cartPath(cart));
+  if (asked && cart) shopperCookies.set(services, reply, 'cart', cartPath(cart));
   const destination = asked ?? new URL(cart ? cartPath(cart) : '/', url);
   for (const [name, value] of others) destination.searchParams.append(name, value);
   return destination.href;
@@ -54,5 +54,5 @@ async function follow(services: Services, request: FastifyRequest, reply: Fastif
 
 /** The cart that a permalink filled on the way to another page. */
 export function linkedCartPath(runtime: Runtime, request: FastifyRequest): string | undefined {
-  return /^\/cart\/\w+\/\w+$/.exec(readCookie(runtime, request, 'cart') ?? '')?.[0];
+  return /^\/cart\/\w+\/\w+$/.exec(shopperCookies.read(runtime, request, 'cart') ?? '')?.[0];
 }

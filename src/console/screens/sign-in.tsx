@@ -5,7 +5,7 @@ import { holderOfLink, WELCOME_PATH } from '../../staff/links.ts';
 import { hasOwner, type StaffMember } from '../../staff/members.ts';
 import { endStaffSession } from '../../staff/sessions.ts';
 import { changeStaffPassword, type StaffLogin, signInStaff, takeUpLink } from '../../staff/sign-in.ts';
-import { readStaffCookie, setStaffCookie } from '../cookies.ts';
+import { staffCookies } from '../cookies.ts';
 import type { Desk, Screen } from '../desk.ts';
 import { ActionButton, Form, Input, Submit } from '../ui/form.tsx';
 import { Doorway, Page } from '../ui/page.tsx';
@@ -13,9 +13,9 @@ import { Card, Notice } from '../ui/parts.tsx';
 
 /** Ends the browser's session, and gives it the next one if there is one. */
 async function replaceSession({ services, request, reply }: Desk, next?: string): Promise<void> {
-  const secret = readStaffCookie(services, request, 'session');
+  const secret = staffCookies.read(services, request, 'session');
   if (secret) await services.database.write((tx) => endStaffSession(tx, secret));
-  setStaffCookie(services, reply, 'session', next);
+  staffCookies.set(services, reply, 'session', next);
 }
 
 function loginOf({ form, request }: Desk, email: string): StaffLogin {

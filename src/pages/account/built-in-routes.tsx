@@ -23,10 +23,9 @@ import {
   ACCOUNT_PATH,
   forShopper,
   localPath,
-  readCookie,
   replaceSession,
   returnPathOf,
-  setCookie,
+  shopperCookies,
   visitorOf,
 } from './session.ts';
 import {
@@ -61,7 +60,7 @@ export function builtInRoutes(app: FastifyInstance, services: Services): void {
 
   function mailSent(reply: FastifyReply, text: string): FastifyReply {
     // The way back may be a secret link, so the browser keeps it and the mail does not.
-    setCookie(services, reply, 'return_to', returnPathOf(reply.request));
+    shopperCookies.set(services, reply, 'return_to', returnPathOf(reply.request));
     return sendPage(reply, <MailSentPage {...formOf(reply.request)} text={text} />);
   }
 
@@ -136,8 +135,8 @@ export function builtInRoutes(app: FastifyInstance, services: Services): void {
           const { password = '' } = formFields(request);
           const signedIn = await resetPassword(services, visitor, { token, password }, deleteShopper);
           if (!signedIn) return dead();
-          setCookie(services, reply, 'return_to');
-          return enter(reply, signedIn, localPath(readCookie(services, request, 'return_to')));
+          shopperCookies.set(services, reply, 'return_to');
+          return enter(reply, signedIn, localPath(shopperCookies.read(services, request, 'return_to')));
         },
         (problem) => <NewPasswordPage {...form} problem={problem} />,
       );

@@ -3,7 +3,7 @@ import { CALLBACK_PATH, OwnLogin, type PendingLogin } from '../../accounts/own-l
 import type { Services } from '../../protocol/services.ts';
 import { sendPage } from '../page.tsx';
 import { Outcome } from './parts.tsx';
-import { localPath, pathReturningTo, readCookie, replaceSession, returnPathOf, setCookie } from './session.ts';
+import { localPath, pathReturningTo, replaceSession, returnPathOf, shopperCookies } from './session.ts';
 
 /** Signing in at the grocer's own OpenID Connect provider. */
 export function ownLoginRoutes(app: FastifyInstance, services: Services, issuer: string): void {
@@ -30,7 +30,7 @@ export function ownLoginRoutes(app: FastifyInstance, services: Services, issuer:
     const returnTo = returnPathOf(request);
     try {
       const { url, pending } = await login.begin(request.query.signed_out !== undefined);
-      setCookie(services, reply, 'login', new URLSearchParams({ ...pending, returnTo }).toString());
+      shopperCookies.set(services, reply, 'login', new URLSearchParams({ ...pending, returnTo }).toString());
       return reply.header('cache-control', 'no-store').redirect(url, 303);
     } catch (error) {
       return fail(reply, returnTo, error);
@@ -38,12 +38,12 @@ export function ownLoginRoutes(app: FastifyInstance, services: Services, issuer:
   });
 
   app.get<{ Querystring: { state?: string } }>(CALLBACK_PATH, async (request, reply) => {
-    const kept = Object.fromEntries(new URLSearchParams(readCookie(services, request, 'login')));
+    const kept = Object.fromEntries(new URLSearchParams(shopperCookies.read(services, request, 'login')));
     const returnTo = localPath(kept.returnTo);
     if (!kept.state || kept.state !== request.query.state) {
       return refuse(reply, 400, returnTo, 'This sign-in has expired, or was begun in another browser.');
     }
-    setCookie(services, reply, 'login');
+    shopperCookies.set(services, reply, 'login');
     try {
       const session = await login.finish(new URL(request.url, services.url).search, kept as unknown as PendingLogin);
       await replaceSession(services, reply, { session });

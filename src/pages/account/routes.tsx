@@ -1,12 +1,13 @@
 import type { FastifyInstance } from 'fastify';
 import { loginIssuerOf } from '../../accounts/external-logins.ts';
 import type { Services } from '../../protocol/services.ts';
+import { refuseForgedForm } from '../forms.ts';
 import { accountPageRoutes } from './account-routes.tsx';
 import { builtInRoutes } from './built-in-routes.tsx';
 import { accountFormRoutes } from './form-routes.tsx';
 import { linkRoutes } from './link-routes.tsx';
 import { ownLoginRoutes } from './own-login-routes.tsx';
-import { pathReturningTo, refuseForgedForm, replaceSession, returnPathOf } from './session.ts';
+import { pathReturningTo, replaceSession, returnPathOf } from './session.ts';
 
 export function accountRoutes(app: FastifyInstance, services: Services): void {
   const issuer = loginIssuerOf(services.deployment);
