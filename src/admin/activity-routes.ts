@@ -3,9 +3,10 @@ import { KEPT_CALLS_OF_A_KIND } from '../activity/recorder.ts';
 import { forgetEmptySearch, listCalls, listEmptySearches, readActivity } from '../activity/reports.ts';
 import { ACTIVITY_DAYS } from '../activity/tables.ts';
 import { TrialRequest, tryShopping } from '../agent/trial.ts';
+import { pageSize } from './paging.ts';
 import { type AdminRoute, adminRoute } from './route.ts';
 
-const Limit = Type.Optional(Type.Integer({ minimum: 1, maximum: 1000, description: '100 by default.' }));
+const Limit = pageSize({ usual: 100, most: 1000 });
 
 export const ACTIVITY_ROUTES: AdminRoute[] = [
   adminRoute({

@@ -10,6 +10,7 @@ import type { ImportOptions } from '../importing/run.ts';
 import { openUpload, saveUpload } from '../importing/uploads.ts';
 import type { Services } from '../protocol/services.ts';
 import { Encoding } from '../settings/feeds.ts';
+import { LastId, pageSize } from './paging.ts';
 import { type AdminRoute, adminRoute, Download, WithStatus } from './route.ts';
 import { bytesOf } from './upload-bytes.ts';
 
@@ -133,8 +134,8 @@ export const IMPORT_ROUTES: AdminRoute[] = [
     method: 'GET',
     path: '/imports',
     query: Type.Object({
-      before: Type.Optional(Type.String({ maxLength: 100, description: 'The last id of the page before.' })),
-      limit: Type.Optional(Type.Integer({ minimum: 1, maximum: 100, description: '20 by default.' })),
+      before: LastId,
+      limit: pageSize({ usual: 20, most: 100 }),
     }),
     async run({ services, query: { before, limit = 20 } }) {
       const found = await listImports(services.database.read, limit + 1, before);

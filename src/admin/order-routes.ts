@@ -11,6 +11,7 @@ import { orderSummary, type StaffOrder, staffView } from '../orders/staff-view.t
 import { substitutesFor } from '../orders/substitutes.ts';
 import { Id, optionalText } from '../shop/request-fields.ts';
 import { inBrief } from '../staff/differences.ts';
+import { LastId, pageSize } from './paging.ts';
 import { type AdminContext, type AdminRoute, adminRoute, Download } from './route.ts';
 
 const Time = Type.Optional(Type.String({ format: 'date-time' }));
@@ -71,8 +72,8 @@ export const ORDER_ROUTES: AdminRoute[] = [
     path: '/orders',
     query: Type.Object({
       ...Filter.properties,
-      after: optionalText(100, 'The last id of the page before.'),
-      limit: Type.Optional(Type.Integer({ minimum: 1, maximum: 500, description: '100 by default.' })),
+      after: LastId,
+      limit: pageSize({ usual: 100, most: 500 }),
     }),
     async run({ services: { database }, query }) {
       const { limit = 100 } = query;

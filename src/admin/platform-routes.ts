@@ -1,6 +1,7 @@
 import Type from 'typebox';
 import { DoctorReport } from '../doctor/report.ts';
 import { listUndelivered, retryWebhook, UndeliveredWebhook, WebhookStatus } from '../webhooks/undelivered.ts';
+import { LastId, pageSize } from './paging.ts';
 import { type AdminRoute, adminRoute } from './route.ts';
 
 export const PLATFORM_ROUTES: AdminRoute[] = [
@@ -12,8 +13,8 @@ export const PLATFORM_ROUTES: AdminRoute[] = [
     path: '/webhooks',
     query: Type.Object({
       status: Type.Optional(WebhookStatus),
-      after: Type.Optional(Type.String({ maxLength: 100, description: 'The last id of the page before.' })),
-      limit: Type.Optional(Type.Integer({ minimum: 1, maximum: 500, description: '100 by default.' })),
+      after: LastId,
+      limit: pageSize({ usual: 100, most: 500 }),
     }),
     reply: Type.Object({ webhooks: Type.Array(UndeliveredWebhook), has_more: Type.Boolean() }),
     async run({ services, query: { status, after, limit = 100 } }) {

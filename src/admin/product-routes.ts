@@ -7,6 +7,7 @@ import { importOneRow, invalidValue } from '../importing/edits.ts';
 import { pushChanges } from '../importing/push-changes.ts';
 import { Till } from '../pricing/till.ts';
 import { imageUrls, type Shop } from '../shop/shop.ts';
+import { pageSize } from './paging.ts';
 import { type AdminRoute, adminRoute, WithStatus } from './route.ts';
 
 /** One transaction of this many keeps carts waiting for well under a quarter of a second. */
@@ -120,7 +121,7 @@ export const PRODUCT_ROUTES: AdminRoute[] = [
       query: Type.Optional(Type.String({ maxLength: 200, description: 'Words of a name or category, or a code.' })),
       store: Type.Optional(Type.String({ maxLength: 200, description: 'The default store if left out.' })),
       offset: Type.Optional(Type.Integer({ minimum: 0 })),
-      limit: Type.Optional(Type.Integer({ minimum: 1, maximum: 500, description: '50 by default.' })),
+      limit: pageSize({ usual: 50, most: 500 }),
     }),
     async run({ services, query: { query = '', store, offset = 0, limit = 50 } }): Promise<ProductList> {
       const shop = services.live.current;

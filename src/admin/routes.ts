@@ -8,21 +8,29 @@ import { ProtocolError } from '../protocol/errors.ts';
 import type { Services } from '../protocol/services.ts';
 import { ACTIVITY_ROUTES } from './activity-routes.ts';
 import { callRoute } from './call.ts';
-import { CATALOG_ROUTES } from './catalog-routes.ts';
+import { FEED_ROUTES } from './feed-routes.ts';
 import { HAND_OFF_ROUTES } from './hand-off-routes.ts';
+import { IMAGE_ROUTES } from './image-routes.ts';
+import { IMPORT_ROUTES } from './import-routes.ts';
 import { KEY_ROUTES } from './key-routes.ts';
 import { adminOpenApiDocument } from './openapi.ts';
 import { ORDER_ROUTES } from './order-routes.ts';
 import { PLATFORM_ROUTES } from './platform-routes.ts';
+import { PRODUCT_ROUTES } from './product-routes.ts';
 import { type AdminRoute, Download, versionOf, WithStatus } from './route.ts';
 import { SETTINGS_ROUTES } from './settings-routes.ts';
 import { SHOPPER_ROUTES } from './shopper-routes.ts';
 import { STAFF_ROUTES } from './staff-routes.ts';
+import { STORE_ROUTES } from './store-routes.ts';
 
 const ADMIN_API_PATH = '/admin/api';
 
 export const ROUTES: AdminRoute[] = [
-  ...CATALOG_ROUTES,
+  ...IMPORT_ROUTES,
+  ...STORE_ROUTES,
+  ...PRODUCT_ROUTES,
+  ...IMAGE_ROUTES,
+  ...FEED_ROUTES,
   ...SHOPPER_ROUTES,
   ...ORDER_ROUTES,
   ...HAND_OFF_ROUTES,

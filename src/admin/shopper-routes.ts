@@ -17,6 +17,7 @@ import {
 import { deleteShopper, exportShopper } from '../privacy/shopper-data.ts';
 import type { Runtime } from '../shop/runtime.ts';
 import type { Sql } from '../storage/database.ts';
+import { LastId, pageSize } from './paging.ts';
 import { type AdminRoute, adminRoute, Download, WithStatus } from './route.ts';
 
 const CLOSED = { additionalProperties: false };
@@ -75,8 +76,8 @@ export const SHOPPER_ROUTES: AdminRoute[] = [
     query: Type.Object(
       {
         email: Type.Optional(Type.String({ maxLength: 254 })),
-        after: Type.Optional(Type.String({ maxLength: 100, description: 'The last id of the page before.' })),
-        limit: Type.Optional(Type.Integer({ minimum: 1, maximum: 500, description: '100 by default.' })),
+        after: LastId,
+        limit: pageSize({ usual: 100, most: 500 }),
       },
       CLOSED,
     ),

@@ -11,6 +11,7 @@ import {
   removeMember,
   StaffDetails,
 } from '../staff/members.ts';
+import { LastId, pageSize } from './paging.ts';
 import { type AdminRoute, adminRoute } from './route.ts';
 
 export const STAFF_ROUTES: AdminRoute[] = [
@@ -79,8 +80,8 @@ export const STAFF_ROUTES: AdminRoute[] = [
     method: 'GET',
     path: '/changes',
     query: Type.Object({
-      before: Type.Optional(Type.String({ maxLength: 100, description: 'The last id of the page before.' })),
-      limit: Type.Optional(Type.Integer({ minimum: 1, maximum: 500, description: '50 by default.' })),
+      before: LastId,
+      limit: pageSize({ usual: 50, most: 500 }),
     }),
     async run({ services, query: { before, limit = 50 } }) {
       const found = await listChanges(services.database.read, before, limit + 1);
