@@ -1,7 +1,8 @@
 import { subscribe } from 'node:diagnostics_channel';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { digest } from '../../src/secrets.ts';
-import { sessionOf } from '../accounts/linking.ts';
+import { beginLink, newClient, sessionOf } from '../accounts/linking.ts';
+import { Visitor } from '../accounts/visitor.ts';
 import { buy, readyCheckout } from '../checkout/buying.ts';
 import { BINDINGS, lines } from '../support/agent.ts';
 import { useShop } from '../support/shop.ts';
@@ -24,15 +25,20 @@ const REFUSALS: { pages: RegExp; outcome: string; unless?: string }[] = [
   { pages: /^\/admin\/api\/(?!openapi)/, outcome: '401' },
   { pages: /^\/(cart|checkout|order)\/:id\/:key/, outcome: '404' },
   {
-    pages: /^\/account(\/(export|address|details|password|delete|(agents|addresses|stores)\b.*))?$/,
+    pages: /^\/account(\/(export|address|details|password|delete|(agents|addresses|stores|verify)\b.*))?$/,
     outcome: '303 /account/sign-in',
     unless: 'otherShopper',
   },
 ];
 
+const ACCOUNT_FORMS = [
+  ...['address', 'addresses/prefer', 'addresses/remove', 'stores', 'stores/prefer', 'stores/remove'],
+  ...['details', 'password', 'verify', 'agents/unlink', 'delete'],
+].map((form) => `/account/${form}`);
+
 const shop = useShop(ROOMY_SHOP);
 const buyer = { email: OWNER, first_name: 'Ottoline', last_name: 'Owner' };
-let callers, owner, things, otherKey;
+let callers, owner, things, otherKey, admin, account;
 
 beforeAll(async () => {
   // A sandbox prints its mail.
@@ -49,6 +55,9 @@ beforeAll(async () => {
     order: { id: order.id, link: order.permalink_url },
   };
   otherKey = keyOf((await shop.agent.call('create_cart', { line_items: lines({ milk: 1 }) })).continue_url);
+  admin = await shop.admin();
+  const [{ id }] = (await admin('GET', `/shoppers?email=${OWNER}`)).body.shoppers;
+  account = (await admin('GET', `/shoppers/${id}`)).body;
 });
 afterAll(() => callers.stop());
 
@@ -69,7 +78,7 @@ async function expiredSession() {
 }
 
 async function ownersState() {
-  const state = [await owner.call('search_locations', {})];
+  const state = [(await admin('GET', `/shoppers/${account.id}`)).body, await owner.call('search_locations', {})];
   for (const [kind, { id }] of Object.entries<any>(things))
     state.push(await owner.call(`get_${kind}`, undefined, { id }));
   return state;
@@ -79,9 +88,10 @@ async function ownersState() {
 async function visit({ method, url }, headers) {
   const { id } = things[/cart|checkout|order/.exec(url)?.[0] ?? 'order'];
   const path = url.replace(':key', otherKey).replace(/:\w+|\*/g, id);
-  const fields = new URLSearchParams({ id: SAVED_ADDRESS.id, line: 'li_1', quantity: '3', ...SAVED_ADDRESS.address });
-  fields.set('street_address', '1 Other Road');
-  const body = method === 'GET' ? undefined : fields;
+  const targets = { '/account/agents/unlink': account.agents[0].client_id, '/account/stores': 'north' };
+  const changes = { line: 'li_1', quantity: '3', first_name: 'Other', street_address: '1 Other Road' };
+  const fields = { id: targets[url] ?? SAVED_ADDRESS.id, ...SAVED_ADDRESS.address, ...changes };
+  const body = method === 'GET' ? undefined : new URLSearchParams(fields);
   const response = await fetch(`${shop.url}${path}?id=${SAVED_ADDRESS.id}`, {
     method,
     headers,
@@ -124,12 +134,42 @@ test.each(Object.keys(CALLERS))("no page shows or changes anything of the owner'
   expect(await ownersState()).toEqual(before);
 });
 
-test('each kind of guarded page exists, and the owner gets in', async () => {
+test.each(Object.keys(CALLERS).filter((caller) => caller !== 'otherShopper'))(
+  'the consent page asks %s to sign in',
+  async (caller) => {
+    const { cookie, ...headers } = await CALLERS[caller]();
+    const visitor = new Visitor(shop, headers);
+    if (cookie) visitor.cookies.set('shopper_session /', { pair: cookie, path: '/' });
+    expect((await visitor.get((await beginLink(await newClient(shop))).url)).path).toContain('/sign-in');
+  },
+);
+
+test.each([{ 'sec-fetch-site': 'same-site' }, { origin: 'https://other.example' }])(
+  "the owner's own browser changes nothing with a form sent with %o",
+  async (headers) => {
+    const before = await ownersState();
+    const forms = routes.filter(({ method, url }) => method === 'POST' && url.startsWith('/account/'));
+    expect(forms.map(({ url }) => url)).toEqual(expect.arrayContaining(ACCOUNT_FORMS));
+    for (const form of forms) {
+      expect((await visit(form, { ...(await cookieOf(OWNER)), ...headers })).outcome, form.url).toBe('403');
+    }
+    expect(await ownersState()).toEqual(before);
+  },
+);
+
+test('each kind of guarded page exists', () => {
   for (const { pages } of REFUSALS) expect(routes.some(({ url }) => pages.test(url))).toBe(true);
-  const headers = await cookieOf(OWNER);
-  for (const url of ['/account', '/account/export', '/account/address']) {
-    expect((await visit({ method: 'GET', url }, headers)).shown).toContain(SAVED_ADDRESS.address.street_address);
-  }
+});
+
+test.each([
+  ['/account', SAVED_ADDRESS.address.street_address],
+  ['/account/export', SAVED_ADDRESS.address.street_address],
+  ['/account/address', SAVED_ADDRESS.address.street_address],
+  ['/account/details', 'Phone'],
+  ['/account/password', 'Current password'],
+  ['/account/delete', 'cannot be undone'],
+])('the owner gets in to %s', async (url, text) => {
+  expect((await visit({ method: 'GET', url }, await cookieOf(OWNER))).shown).toContain(text);
 });
 
 test.each(['cart', 'checkout', 'order'])(
