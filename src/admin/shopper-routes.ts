@@ -179,12 +179,14 @@ export const SHOPPER_ROUTES: AdminRoute[] = [
     path: '/logins/{subject}',
     body: Type.Object({ email: Type.Optional(Email), ...ShopperChanges.properties }, CLOSED),
     reply: Account,
-    run: ({ services, params, body }) =>
+    run: ({ services, params, body, note }) =>
       services.database.write(async (tx) => {
         const email = body.email === undefined ? undefined : checkedEmail(body.email);
         const id = await ensureShopperOf(services.database, tx, loginOf(services, params.subject), email);
         const holder = email && (await findShopperByEmail(tx, email));
         if (holder && holder.id !== id) throw new Conflict(`The shopper ${holder.id} has that e-mail address already.`);
+        // Not the subject, which may be an e-mail address and would outlive the account.
+        note(id);
         return change(services, tx, id, body);
       }),
   }),

@@ -84,6 +84,15 @@ test('there is no way in by password, and a provider that is down gives a page',
   expect(await visitor.get('/account')).toMatchObject({ status: 502, text: expect.stringContaining('Try again') });
 });
 
+test("a deleted shopper's subject is not left in the record of changes", async () => {
+  const admin = await (await shopWithOwnLogin({})).shop.admin();
+  const { id } = (await admin('PUT', '/logins/ann@example.com', { is_member: true })).body;
+  await admin('DELETE', `/shoppers/${id}`);
+  const { changes } = (await admin('GET', '/changes')).body;
+  expect(changes).toContainEqual(expect.objectContaining({ action: 'set_shopper_by_login', detail: id }));
+  expect(JSON.stringify(changes)).not.toContain('ann@example.com');
+});
+
 test('subjects mean nothing to a shop without a login of its own', async () => {
   const admin = await (await shopForTest({ empty: true })).admin();
   expect((await admin('PUT', '/logins/ann', {})).body.content).toContain('--login-issuer');
