@@ -38,11 +38,11 @@ export function consoleRoutes(app: FastifyInstance, services: Services): void {
   app.register(async (scope) => {
     scope.setErrorHandler((thrown, request, reply) => {
       if (!services.live.isReady) throw thrown;
-      const { status, message } =
-        thrown instanceof UserError ? { status: statusOf(thrown), message: thrown.message } : faultOf(thrown, request);
+      const { status, headers, message } = thrown instanceof UserError ? refusalOf(thrown) : faultOf(thrown, request);
+      reply.code(status).headers(headers);
       // The body may be what is at fault.
       request.body = undefined;
-      return sendPage(new Desk(services, reply.code(status), members.get(request)), <FaultPage text={message} />);
+      return sendPage(new Desk(services, reply, members.get(request)), <FaultPage text={message} />);
     });
     for (const screen of SCREENS) addScreen(scope, services, screen);
   });
@@ -93,15 +93,17 @@ async function act(desk: Desk, { actions = {}, show }: Screen): Promise<FastifyR
   } catch (thrown) {
     if (!(thrown instanceof UserError)) throw thrown;
     desk.fault = thrown;
-    desk.reply.code(statusOf(thrown));
+    const { status, headers } = refusalOf(thrown);
+    desk.reply.code(status).headers(headers);
     answer = await show(desk);
   }
   return send(desk, answer);
 }
 
-function statusOf(fault: UserError): number {
-  if (fault instanceof Throttled) return 429;
-  return fault instanceof NoSuchThing ? 404 : fault instanceof Conflict ? 409 : 400;
+function refusalOf(fault: UserError): Pick<ProtocolError, 'status' | 'headers' | 'message'> {
+  const { message } = fault;
+  if (fault instanceof Throttled) return { status: 429, headers: { 'retry-after': String(fault.retryAfter) }, message };
+  return { status: fault instanceof NoSuchThing ? 404 : fault instanceof Conflict ? 409 : 400, headers: {}, message };
 }
 
 function send(desk: Desk, answer: Answer): FastifyReply {

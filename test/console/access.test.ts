@@ -129,8 +129,9 @@ describe('with an owner and a picker', () => {
   test('guessing is throttled', async () => {
     const guess = () =>
       new StaffClient(shop.url).post('/admin/sign-in', 'sign-in', { email: 'nobody@example.com', password: 'guess' });
-    const statuses = (await Promise.all(Array.from({ length: 11 }, guess))).map(({ status }) => status);
-    expect(statuses.filter((status) => status === 429)).toHaveLength(1);
+    const refused = (await Promise.all(Array.from({ length: 11 }, guess))).filter(({ status }) => status === 429);
+    expect(refused).toHaveLength(1);
+    expect(Number(refused[0].headers.get('retry-after'))).toBeGreaterThan(0);
   });
 
   test('a new password or a removal signs a person out, and the last owner stays', async () => {

@@ -100,3 +100,13 @@ test("a visitor tries a sandbox as a guest or as one of the demo's shoppers, and
   expect((await stranger.send('/')).html).not.toContain('/try');
   expect((await stranger.post('/try', 'try', { items: 'milk' })).status).toBe(404);
 });
+
+test('a visitor who tries too fast is told how long to wait', async () => {
+  const settings = { agents: { limits_per_minute: { address: 1 } } };
+  const visitor = new StaffClient(
+    (await shopForTest({ ...CORNER_SHOP, settings, deployment: { rateLimit: true } })).url,
+  );
+  const { status, headers } = await visitor.post('/try', 'try', { items: 'milk' });
+  expect(status).toBe(429);
+  expect(Number(headers.get('retry-after'))).toBeGreaterThan(0);
+});
