@@ -78,6 +78,19 @@ test("a product's price changes everywhere, or at one store", async () => {
   expect([await priceAt('north'), await priceAt('south')]).toEqual([525, 475]);
 });
 
+test('a refused price, once mended, does not undo a change of stock made meanwhile', async () => {
+  const path = '/admin/products/soda';
+  const admin = await shop.admin();
+  await admin('PATCH', '/products/soda', { store_code: 'north', quantity: 7 });
+  const typed = { subject: 'north', was_quantity: 10, quantity: 10 };
+  const refused = await owner.post(path, 'save', { ...typed, price: 'cheap' });
+  expect(refused.status).toBe(400);
+  const [, was_quantity] = /name="subject" value="north".*?name="was_quantity" value="(\d+)"/s.exec(refused.html);
+  await owner.submit(path, 'save', { ...typed, was_quantity, price: '1.25' });
+  const north = (await admin('GET', '/products/soda')).body.stores.find(({ store_code }) => store_code === 'north');
+  expect(north).toMatchObject({ price: 125, quantity: 7 });
+});
+
 test("a lone store's next product file replaces the stock that was typed", async () => {
   const products = (count) => `id,title,price,quantity\ncake,Layer Cake,35.00,${count}`;
   const lone = await shopForTest({ stores: 'Store code,Business name\nmain,Main', products: products(10) });

@@ -4,7 +4,7 @@ import { InvalidInput } from '../../errors.ts';
 import { counted } from '../../importing/report.ts';
 import { formatMoney, minorDigits } from '../../money.ts';
 import { type Desk, type Screen, useDesk } from '../desk.ts';
-import { Filters, Form, Input, Select, Submit } from '../ui/form.tsx';
+import { Filters, Form, Hidden, Input, Select, Submit } from '../ui/form.tsx';
 import { Page } from '../ui/page.tsx';
 import { Badge, Card, Empty, Facts, LinkButton, Pager, Titled } from '../ui/parts.tsx';
 import { Table } from '../ui/table.tsx';
@@ -89,7 +89,7 @@ function Before({ shown }: { shown: Shown }): JSX.Element {
   return (
     <>
       {Object.entries(shown).map(([name, value]) => (
-        <input type="hidden" name={`was_${name}`} value={value} />
+        <Hidden name={`was_${name}`} value={value} />
       ))}
     </>
   );

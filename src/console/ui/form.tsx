@@ -114,6 +114,11 @@ export function Input({ name, label, hint, isWide, value, type = 'text', rows, .
   return <Field {...{ name, label, hint, isWide, control }} />;
 }
 
+/** Like any field, it keeps what was sent when its form is refused. */
+export function Hidden({ name, value }: { name: string; value: string }): JSX.Element {
+  return <input type="hidden" name={name} value={useContext(Refused)?.raw(name) ?? value} />;
+}
+
 export type Options = (readonly [value: string, label: string])[];
 
 export function Select({ options, value, ...labelled }: Labelled & { options: Options; value?: string }): JSX.Element {
