@@ -9,16 +9,15 @@ import { ActionButton, Form, Input, Submit } from '../ui/form.tsx';
 import { Page } from '../ui/page.tsx';
 import { Card, Facts, LinkButton, Notice, Titled } from '../ui/parts.tsx';
 import { dayName, localTime } from '../ui/words.ts';
+import { changeOrder, readOrder } from './access.ts';
 import { isBeingPicked, PickList } from './pick-list.tsx';
 import {
   addressText,
   buyerName,
-  changeOrder,
   methodAndSlot,
   minimumAgeOf,
   ORDERS_PATH,
   orderLink,
-  readOrder,
   StatusBadge,
   statusName,
 } from './shared.tsx';

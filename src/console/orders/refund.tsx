@@ -6,7 +6,8 @@ import type { Screen } from '../desk.ts';
 import { Form, Input, Submit } from '../ui/form.tsx';
 import { Page } from '../ui/page.tsx';
 import { Card, Titled } from '../ui/parts.tsx';
-import { amountText, changeOrder, ORDERS_PATH, orderLink, readOrder, stepsPerUnit } from './shared.tsx';
+import { changeOrder, readOrder } from './access.ts';
+import { amountText, ORDERS_PATH, orderLink, stepsPerUnit } from './shared.tsx';
 
 const keptOf = ({ picked, refunded_quantity = 0 }: StaffLine): number => (picked?.quantity ?? 0) - refunded_quantity;
 

@@ -1,9 +1,6 @@
 import type { JSX } from 'preact';
-import { NoSuchThing } from '../../errors.ts';
 import type { OrderStatus } from '../../orders/order.ts';
 import type { OrderSummary, StaffLine, StaffOrder } from '../../orders/staff-view.ts';
-import { type StaffMember, worksAt } from '../../staff/members.ts';
-import type { Desk } from '../desk.ts';
 import { Badge, type Tone } from '../ui/parts.tsx';
 import { dayName, inWords, localTime } from '../ui/words.ts';
 
@@ -11,23 +8,6 @@ export const ORDERS_PATH = '/admin/orders';
 
 export function orderLink({ id }: Pick<OrderSummary, 'id'>): string {
   return `${ORDERS_PATH}/${id}`;
-}
-
-/** The order that the path names. To a picker, another store's order does not exist. */
-export async function readOrder(desk: Desk): Promise<StaffOrder> {
-  const order = await desk.call<StaffOrder>('get_order', { params: { id: desk.params.id as string } });
-  if (!worksAt(desk.member as StaffMember, order.store.id)) throw new NoSuchThing(`There is no order ${order.id}.`);
-  return order;
-}
-
-/** Every change to an order comes through here, and so past the check of the store. */
-export async function changeOrder(
-  desk: Desk,
-  route: string,
-  bodyOf: (order: StaffOrder) => object,
-): Promise<StaffOrder> {
-  const order = await readOrder(desk);
-  return desk.call<StaffOrder>(route, { params: { id: order.id }, body: bodyOf(order) });
 }
 
 const STATUSES: Record<OrderStatus, [Tone, string]> = {

@@ -7,16 +7,8 @@ import type { Desk, Screen } from '../desk.ts';
 import { Filters, Form, Input, Radios, Submit } from '../ui/form.tsx';
 import { Page } from '../ui/page.tsx';
 import { Card, Notice, Titled } from '../ui/parts.tsx';
-import {
-  amountText,
-  changeOrder,
-  ORDERS_PATH,
-  orderLink,
-  readOrder,
-  stepsPerUnit,
-  substituteOf,
-  wishText,
-} from './shared.tsx';
+import { changeOrder, readOrder } from './access.ts';
+import { amountText, ORDERS_PATH, orderLink, stepsPerUnit, substituteOf, wishText } from './shared.tsx';
 
 function lineIn({ lines }: StaffOrder, { params }: Desk): StaffLine {
   const line = lines.find(({ id, substitute_for }) => id === params.line && !substitute_for);

@@ -2,6 +2,7 @@ import type { Screen } from '../desk.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Document } from '../ui/page.tsx';
 import { Facts, LinkButton, Titled } from '../ui/parts.tsx';
+import { readOrder } from './access.ts';
 import { Money } from './order.tsx';
 import {
   addressText,
@@ -13,7 +14,6 @@ import {
   ORDERS_PATH,
   orderLink,
   pickedText,
-  readOrder,
   substituteOf,
   wishText,
 } from './shared.tsx';
