@@ -10,7 +10,7 @@ import { dropStaffLinks, holderOfLink } from './links.ts';
 import { actorOf, addMember, findStaffRow, lockStaff, memberOfRow, StaffDetails, type StaffMember } from './members.ts';
 import { startStaffSession } from './sessions.ts';
 
-/** Each of these functions gives the secret of a new session. */
+// Each function here gives the secret of a new session.
 
 export interface StaffLogin {
   email: string;

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { OrderStatus } from '../../orders/order.ts';
 import type { OrderSummary, StaffLine, StaffOrder } from '../../orders/staff-view.ts';
 import { Badge, type Tone } from '../ui/parts.tsx';
-import { dayName, inWords, localTime } from '../ui/words.ts';
+import { dayName, inWords, localTime, personName } from '../ui/words.ts';
 
 export const ORDERS_PATH = '/admin/orders';
 
@@ -34,7 +34,7 @@ export function slotName({ slot, store }: OrderSummary, dateFormat?: string): st
 }
 
 export function buyerName({ buyer }: OrderSummary): string {
-  return [buyer.first_name, buyer.last_name].filter(Boolean).join(' ') || buyer.email || 'No name';
+  return personName(buyer);
 }
 
 export function methodAndSlot(order: OrderSummary, dateFormat?: string): string {

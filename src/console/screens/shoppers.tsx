@@ -5,13 +5,9 @@ import { ActionButton, Check, Filters, Form, Input, Submit } from '../ui/form.ts
 import { Page } from '../ui/page.tsx';
 import { Badge, Card, Empty, Facts, LinkButton, Pager, Titled } from '../ui/parts.tsx';
 import { Table } from '../ui/table.tsx';
-import { moment, storeName } from '../ui/words.ts';
+import { moment, personName, storeName } from '../ui/words.ts';
 
 const PATH = '/admin/shoppers';
-
-function nameOf({ first_name, last_name, email }: ShopperList['shoppers'][number]): string {
-  return [first_name, last_name].filter(Boolean).join(' ') || email || 'No name';
-}
 
 const list: Screen = {
   path: PATH,
@@ -32,8 +28,8 @@ const list: Screen = {
               [
                 'Shopper',
                 (shopper) => (
-                  <Titled title={nameOf(shopper)} href={`${PATH}/${shopper.id}`}>
-                    {nameOf(shopper) !== shopper.email && shopper.email}
+                  <Titled title={personName(shopper)} href={`${PATH}/${shopper.id}`}>
+                    {personName(shopper) !== shopper.email && shopper.email}
                   </Titled>
                 ),
               ],
@@ -66,7 +62,7 @@ const detail: Screen = {
       </>
     );
     return (
-      <Page title={nameOf(shopper)} back={[PATH, 'Shoppers']} tools={tools} isNarrow>
+      <Page title={personName(shopper)} back={[PATH, 'Shoppers']} tools={tools} isNarrow>
         <Card>
           <Facts
             facts={{

@@ -25,13 +25,14 @@ function requestOf({ form }: Desk): object {
 
 /** `shoppers` are the only ones that a visitor may act for. Staff may name any. */
 function Workbench({ trial, shoppers }: { trial?: Trial; shoppers?: Shopper[] }): JSX.Element {
-  const { shop, form } = useDesk();
+  const desk = useDesk();
+  const { shop, form } = desk;
   const stores = shop.stores.all.filter((store) => store.pickup).map(({ id, name }) => [id, name] as const);
   const people: Options = shoppers?.map(({ email = '' }) => [email, email]) ?? [];
   return (
     <div class="workbench">
       <Card>
-        <Form action="try" at={`${useDesk().here()}#result`}>
+        <Form action="try" at={`${desk.here()}#result`}>
           <Input
             name="items"
             label="One ingredient on each line"

@@ -27,7 +27,7 @@ export function valueAt(document: object, path: string): unknown {
   return path.split('.').reduce<unknown>((part, name) => (part as Tree | undefined)?.[name], document);
 }
 
-export function setValueAt(document: object, path: string, value: unknown): void {
+function setValueAt(document: object, path: string, value: unknown): void {
   const names = path.split('.');
   const last = names.pop() as string;
   let part = document as Tree;

@@ -16,7 +16,7 @@ interface FormProps {
   subject?: string;
   /** A question to ask first. */
   confirm?: string;
-  /** The screen that has the action, if it is not this one. */
+  /** Where to post, if not to this page's own address. */
   at?: string;
   class?: string;
   children: ComponentChildren;
@@ -93,7 +93,7 @@ function Field(props: Labelled & { control: (wiring: Wiring) => JSX.Element }): 
 
 export interface InputProps extends Labelled {
   value?: string | number;
-  type?: 'text' | 'number' | 'email' | 'password' | 'url' | 'date' | 'color' | 'tel' | 'search';
+  type?: 'text' | 'number' | 'email' | 'password' | 'url' | 'color' | 'search';
   required?: boolean;
   placeholder?: string;
   autocomplete?: string;

@@ -64,13 +64,12 @@ export function Empty({ icon, title, children }: Parent & { icon: IconName; titl
   );
 }
 
-export function Stat({ name, value, href }: { name: string; value: number | string; href?: string }): JSX.Element {
-  const Tag = href ? 'a' : 'div';
+export function Stat({ name, value }: { name: string; value: number }): JSX.Element {
   return (
-    <Tag class="card stat" href={href}>
+    <div class="card stat">
       <span class="muted">{name}</span>
       <strong>{value.toLocaleString('en')}</strong>
-    </Tag>
+    </div>
   );
 }
 

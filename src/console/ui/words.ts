@@ -24,6 +24,12 @@ export function inWords(name: string): string {
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ');
 }
 
+type Person = { first_name?: string | null; last_name?: string | null; email?: string };
+
+export function personName({ first_name, last_name, email }: Person): string {
+  return [first_name, last_name].filter(Boolean).join(' ') || email || 'No name';
+}
+
 export function storeName({ stores }: Shop, id: string): string {
   return stores.all.find((store) => store.id === id)?.name ?? id;
 }

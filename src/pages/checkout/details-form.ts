@@ -12,7 +12,7 @@ import { FormText } from './form-text.ts';
 import { Refused } from './steps.ts';
 
 export const BUYER_LENGTHS = { first_name: 200, last_name: 200, email: 254, phone_number: 40 };
-export const MAX_CODES_LENGTH = 100;
+const MAX_CODE_LENGTH = 100;
 const MAX_CODES = 10;
 const SPECIFIC = 'item:';
 
@@ -58,9 +58,9 @@ export function applyDetails(
   }));
   const notes = form.read('notes', MAX_NOTE_LENGTH) || undefined;
   const tip = readTip(form, shop.currency);
-  const codes = form.read('codes', MAX_CODES * MAX_CODES_LENGTH).match(/\S+/g) ?? undefined;
-  if (codes && (codes.length > MAX_CODES || codes.some((code) => code.length > MAX_CODES_LENGTH))) {
-    form.problems.codes = `Give up to ${MAX_CODES} codes of up to ${MAX_CODES_LENGTH} characters each.`;
+  const codes = form.read('codes', MAX_CODES * MAX_CODE_LENGTH).match(/\S+/g) ?? undefined;
+  if (codes && (codes.length > MAX_CODES || codes.some((code) => code.length > MAX_CODE_LENGTH))) {
+    form.problems.codes = `Give up to ${MAX_CODES} codes of up to ${MAX_CODE_LENGTH} characters each.`;
   }
   if (!form.isSound) throw new Refused(fields, form.problems);
 

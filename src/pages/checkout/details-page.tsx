@@ -80,7 +80,7 @@ function Times({ review: { slots, slot, visit }, refused }: StepProps): JSX.Elem
             </Choice>
             <fieldset class="chips times" aria-label={`Times on ${day}`}>
               {times.map((each) => (
-                <Choice look="chip" name={`slot:${day}`} value={each.id} checked={each === chosen}>
+                <Choice look="chip" name={slotField({ day })} value={each.id} checked={each === chosen}>
                   {each.time.replace(/:00(?= [AP]M)/g, '')}
                 </Choice>
               ))}

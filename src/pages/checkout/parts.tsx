@@ -56,7 +56,7 @@ export function StepFrame({ review, cart, news = [], refused, step, title, child
 }
 
 /** An address that was typed on this page is no saved detail, and the shopper must be able to check it. */
-export function describeDestination({ review: { address }, showsDetails }: StepProps): string {
+function describeDestination({ review: { address }, showsDetails }: StepProps): string {
   if (!address?.street_address) return 'No address yet';
   return showsDetails || address.id === TYPED_ADDRESS_ID ? describeAddress(address) : 'Your saved address';
 }
