@@ -5,7 +5,7 @@ import { queueMove } from '../orders/money-moves.ts';
 import { forgetShopperOf, type Order, orderPath } from '../orders/order.ts';
 import { placeOrder, storeOf } from '../orders/orders.ts';
 import type { Verdict } from '../payments/handler.ts';
-import { findHandler } from '../payments/handlers.ts';
+import { processorOf } from '../payments/handlers.ts';
 import type { Job, Runtime } from '../shop/runtime.ts';
 import type { Sql } from '../storage/database.ts';
 import { MINUTE_MS } from '../time.ts';
@@ -137,9 +137,7 @@ async function takeLease(tx: Sql, id: string, { giveUp, onlyIfDue }: Inquiry): P
 
 async function ask({ live }: Runtime, { handlerId, reference, isGivingUp }: Attempt): Promise<Verdict> {
   if (!reference) return isGivingUp ? NOT_PAID : { status: 'pending' };
-  const processor = findHandler(live.current, handlerId)?.processor;
-  if (!processor) throw new Error(`The payment handler ${handlerId} is not set up on this node.`);
-  return processor.check(reference, { giveUp: isGivingUp ?? false });
+  return processorOf(live.current, handlerId).check(reference, { giveUp: isGivingUp ?? false });
 }
 
 export const RECONCILE_JOB: Job = {

@@ -33,7 +33,8 @@ export function orderMail(shop: Shop, order: Order): Mail | undefined {
   }
   if (status === 'ready') {
     const verb = payment.reference ? 'Charged to your card' : 'To pay';
-    return mail('is ready', when, changes, `${verb}: ${money(amountOf(order))}`);
+    const lapse = payment.error && !payment.reference ? 'Your card could not be charged, so please pay our staff.' : '';
+    return mail('is ready', when, changes, lapse, `${verb}: ${money(amountOf(order))}`);
   }
   return status === 'canceled'
     ? mail('was canceled', order.adjustments.at(-1)?.description ?? '', 'You pay nothing.')

@@ -87,7 +87,7 @@ export interface OrderPayment {
   /** The processor's. An order that is paid to the staff has none. */
   reference?: string;
   status: 'due' | 'paid' | 'authorised' | 'captured' | 'voided';
-  /** Why the processor last refused a capture, cancellation or refund, which is still being tried. */
+  /** Why a capture, cancellation or refund failed. It is still being tried, unless the payment has become `due`. */
   error?: string;
 }
 

@@ -96,9 +96,9 @@ async function advance(runtime: Runtime, tx: Sql, order: Order, change: StatusCh
   if (status === 'canceled') await cancel(tx, order, reason);
   else await vouchFor(tx, order.reservation);
   if (status === 'ready') await finishPicking(tx, order, await storeOf(runtime, tx, order));
-  if ((status === 'handed_over' || status === 'delivered') && order.reservation.unpaid) {
-    await releaseClaims(tx, order.id, order.reservation.unpaid);
-    order.payment.status = 'paid';
+  if ((status === 'handed_over' || status === 'delivered') && order.payment.status === 'due') {
+    if (order.reservation.unpaid) await releaseClaims(tx, order.id, order.reservation.unpaid);
+    order.payment = { ...order.payment, status: 'paid', error: undefined };
   }
   order.status = status;
   order.events.push({ status, at: Date.now(), actor, lines: linesHeld(order) });
@@ -132,7 +132,7 @@ async function cancel(tx: Sql, order: Order, reason: string | undefined): Promis
     description: reason || 'The shop canceled the order.',
     lines: linesHeld(order).map(({ id, quantity }) => ({ id, quantity: -quantity })),
   });
-  if (!order.payment.reference) order.payment.status = 'voided';
+  if (!order.payment.reference) order.payment = { ...order.payment, status: 'voided', error: undefined };
   else if (order.finalBill) await queueRefund(tx, order, adjustment);
   else await queueMove(tx, order, { kind: 'cancel' });
 }

@@ -138,6 +138,10 @@ export async function markSent(tx: Sql, id: string): Promise<void> {
   await tx.deleteFrom('outbox').where('id', '=', id).execute();
 }
 
+export async function dropStream(tx: Sql, stream: string): Promise<void> {
+  await tx.deleteFrom('outbox').where('stream', '=', stream).execute();
+}
+
 /** The pause doubles with each attempt, up to an hour. After three days the message waits for a person. */
 export async function markFailed(
   tx: Sql,

@@ -46,8 +46,8 @@ export interface Processor {
   openPage?(charge: Charge, urls: { paid: string; abandoned: string }): Promise<{ reference: string; url: string }>;
   /** With `giveUp`, a payment that is not authorised yet must be canceled, so that it never will be. */
   check(reference: string, options: { giveUp: boolean }): Promise<Verdict>;
-  /** These three are repeated, with the same key, until they succeed. */
-  capture(reference: string, amount: number, key: string): Promise<void>;
+  /** These three are repeated, with the same key, until they succeed. `lapsed`: nothing was or can be captured. */
+  capture(reference: string, amount: number, key: string): Promise<void> | Promise<'lapsed' | undefined>;
   cancel(reference: string, key: string): Promise<void>;
   refund(reference: string, amount: number, key: string): Promise<void>;
 }

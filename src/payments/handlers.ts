@@ -1,10 +1,11 @@
 import { namespaceOf, type Shop } from '../shop/shop.ts';
 import type { Visit } from '../shop/visit.ts';
 import { type RegistryEntry, UCP_VERSION } from '../ucp.ts';
-import type { PaymentHandler } from './handler.ts';
+import type { PaymentHandler, Processor } from './handler.ts';
 import { TEST_HANDLER } from './test-handler.ts';
 
 export const PAY_ON_COLLECTION = 'pay_on_collection';
+export const PAY_ON_COLLECTION_TITLE = 'Pay on collection or delivery';
 
 export type HandlerRegistry = Record<string, RegistryEntry[]>;
 
@@ -13,12 +14,19 @@ export function handlersOf(shop: Shop): PaymentHandler[] {
   const handlers = [...(shop.sandbox ? [TEST_HANDLER] : []), ...(shop.extensions.paymentHandlers ?? [])];
   if (!shop.settings.checkout.pay_on_collection) return handlers;
   const name = `${namespaceOf(shop)}.${PAY_ON_COLLECTION}`;
-  const title = 'Pay on collection or delivery';
+  const title = PAY_ON_COLLECTION_TITLE;
   return [...handlers, { id: PAY_ON_COLLECTION, name, version: UCP_VERSION, title, instrumentTypes: ['in_person'] }];
 }
 
 export function findHandler(shop: Shop, id: string): PaymentHandler | undefined {
   return handlersOf(shop).find((handler) => handler.id === id);
+}
+
+/** For a payment that is under way, which a node without its handler must leave to another. */
+export function processorOf(shop: Shop, handlerId: string): Processor {
+  const processor = findHandler(shop, handlerId)?.processor;
+  if (!processor) throw new Error(`The payment handler ${handlerId} is not set up on this node.`);
+  return processor;
 }
 
 /** The handlers that this agent may use, with the instruments that both sides have. */

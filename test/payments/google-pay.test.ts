@@ -60,6 +60,31 @@ test('canceling an order cancels its authorisation, and staff are told of one th
   );
 });
 
+test('an order whose authorisation has run out is paid in person, less what was refunded meanwhile', async () => {
+  const { stripe, shop, admin } = await start();
+  const { order } = await buy(shop.agent, { milk: 2 }, { pay: googlePay() });
+  const path = `/orders/${order.id}`;
+  const seen = async () => (await admin('GET', path)).body;
+  stripe.intents()[0].status = 'canceled';
+  stripe.after['GET payment_intents/ID'] = cutOff;
+  await admin('POST', `${path}/status`, { status: 'ready' });
+  await admin('POST', `${path}/refunds`, { amount: 100 });
+  await soon(async () =>
+    expect((await seen()).payment).toMatchObject({ status: 'authorised', error: expect.any(String) }),
+  );
+  stripe.after['GET payment_intents/ID'] = undefined;
+  await soon(async () =>
+    expect(await seen()).toMatchObject({
+      amount: 700,
+      payment: { status: 'due' },
+      adjustments: [{ status: 'completed' }],
+    }),
+  );
+  const { payment } = (await admin('POST', `${path}/status`, { status: 'handed_over' })).body;
+  expect(payment).toEqual({ handler_id: 'pay_on_collection', title: 'Pay on collection or delivery', status: 'paid' });
+  expect(await (await fetch(`${shop.url}/metrics`)).text()).not.toContain('channel="payments"');
+});
+
 test('a decline, a bank that wants the shopper, and a bad or used token each say so, and never echo the token', async () => {
   const { stripe, shop } = await start();
   await buy(shop.agent, { milk: 1 }, { pay: googlePay('tok_used') });

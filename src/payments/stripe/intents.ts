@@ -33,11 +33,11 @@ export abstract class StripeProcessor implements Processor {
 
   // Stripe may forget an idempotency key after a day, and until then repeats even a failure. So these three look first.
 
-  async capture(reference: string, amount: number): Promise<void> {
+  async capture(reference: string, amount: number): Promise<'lapsed' | undefined> {
     const { status } = await this.stripe.paymentIntents.retrieve(reference);
-    if (status === 'canceled')
-      throw new Error('The authorisation has run out or was canceled. Take payment in person.');
+    if (status === 'canceled') return 'lapsed';
     if (status !== 'succeeded') await this.stripe.paymentIntents.capture(reference, { amount_to_capture: amount });
+    return undefined;
   }
 
   async cancel(reference: string): Promise<void> {
