@@ -21,11 +21,12 @@ import { freeze } from './checkout-view.ts';
 import { readConsent } from './consent.ts';
 import { awaitingAddress, chooseDestination, followContext, methodAskedFor } from './destination.ts';
 import { applyEdits, catchUpWithCart, checkoutOfCart, newCheckout } from './edits.ts';
+import type { Review } from './review.ts';
 import { dropHold } from './slot-holds.ts';
 import { noSuchCheckout, notEditable, type Result, standingOf } from './standing.ts';
 import { readWishes } from './wishes.ts';
 
-/* An agent's calls, but for completing. */
+/* An agent's calls. Completing is in `complete.ts`. */
 
 export async function createCheckout(
   database: Database,
@@ -137,7 +138,7 @@ async function replaceContents(
   return show(tx, await applyEdits(database, tx, visit, checkout, lines), messages);
 }
 
-async function show(tx: Sql, review: Awaited<ReturnType<typeof applyEdits>>, messages: Message[]): Promise<Result> {
+async function show(tx: Sql, review: Review | Failure, messages: Message[]): Promise<Result> {
   if (review instanceof Failure) return review;
   review.checkout.agentQuote = review.quote;
   await markPlaceUsed(tx, review.visit);

@@ -20,7 +20,7 @@ import { dropHold, isVouchedFor } from './slot-holds.ts';
 import { noSuchCheckout, notEditable, type Result, standingOf } from './standing.ts';
 
 /** How long a shopper has on the processor's page. */
-export const PAGE_PAYMENT_MS = 30 * MINUTE_MS;
+const PAGE_PAYMENT_MS = 30 * MINUTE_MS;
 const TWIN_WAIT_MS = 15_000;
 const TWIN_POLL_MS = 50;
 

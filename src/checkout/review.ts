@@ -15,7 +15,7 @@ import { addressOf, DESTINATION_PATH, deliversTo, METHOD_PATH, undeliverable } f
 import { openSlots } from './slot-holds.ts';
 import type { Slot } from './slots.ts';
 
-export const SLOT_PATH = `${METHOD_PATH}.groups[0].selected_option_id`;
+const SLOT_PATH = `${METHOD_PATH}.groups[0].selected_option_id`;
 
 /** A checkout as the store would fill it now. Any error among its messages keeps it from being completed. */
 export interface Review extends PricedContents {

@@ -8,7 +8,7 @@ declare module '../storage/database.ts' {
   }
 }
 
-export const NEVER = Number.MAX_SAFE_INTEGER;
+const NEVER = Number.MAX_SAFE_INTEGER;
 
 /** Something of which there are only so many: places in a slot, uses of a code, a buyer's unpaid orders. */
 export interface Pool {

@@ -25,7 +25,7 @@ export function courier<Payload>(
   return {
     name: `send ${channel}`,
     everyMs: 200,
-    // It goes on taking messages while others are under way, so that one that hangs holds up only its own place.
+    // It goes on taking messages while others are under way, so that one that hangs holds up no other.
     async run(runtime, signal) {
       const underWay = new Map<Envelope<Payload>, Promise<unknown>>();
       try {

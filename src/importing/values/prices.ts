@@ -3,7 +3,7 @@ import { BadValue } from './bad-value.ts';
 import { type DecimalMark, plainDigits, readings } from './numbers.ts';
 import { parseSoldBy, type SoldBy } from './words.ts';
 
-export const MAX_PRICE = 100_000_000_000;
+const MAX_PRICE = 100_000_000_000;
 
 export interface WrittenPrice {
   /** In minor units, for one. */
