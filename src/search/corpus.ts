@@ -7,6 +7,7 @@ import { IntLists } from './int-lists.ts';
 import { lexicon } from './lexicon.ts';
 import { aisleTerm, Listing } from './listing.ts';
 import type { Pacer } from './pacer.ts';
+import { Packs } from './packs.ts';
 import { TextIndex } from './text-index.ts';
 import { readTitle } from './titles.ts';
 import { COSTS, EQUALLY_RIGHT } from './weights.ts';
@@ -27,11 +28,6 @@ function categoryOf(item: Item): string {
   return item.category ?? item.googleCategory ?? '';
 }
 
-/** Above every word's number. Leading zeros do not matter, so a UPC finds the same code stored as an EAN. */
-function barcodeTerm(digits: string): number {
-  return 2 ** 31 + Number(digits);
-}
-
 /**
  * Every row of the catalog, as numbers in typed arrays. Rows are numbered in file order. The text index has them
  * plainest first, so the best matches of a query are near the start however large the catalog is.
@@ -47,12 +43,15 @@ export class Corpus {
   traits!: Uint16Array;
   aisleIds!: Int32Array;
   popularity!: Float32Array;
+  packs!: Packs;
   rowTerms!: IntLists;
   /** Rows, plainest first. A row's place here is its rank. */
   rowsByRank!: Int32Array;
   /** Its documents are ranks. */
   text!: TextIndex;
   readonly #frequencies: number[] = [];
+  /** By number, so that leading zeros do not matter and a UPC finds the same code stored as an EAN. */
+  readonly #barcodes = new Map<number, number[]>();
 
   static async build(range: Range, pacer: Pacer): Promise<Corpus> {
     const corpus = new Corpus();
@@ -65,6 +64,7 @@ export class Corpus {
     await corpus.#readRows(pacer);
     await corpus.#rankRows(pacer);
     await corpus.#index(pacer);
+    await corpus.#indexBarcodes(pacer);
     return corpus;
   }
 
@@ -101,7 +101,7 @@ export class Corpus {
   }
 
   rowsWithBarcode(digits: string): number[] {
-    return this.text.find([barcodeTerm(digits)], MOST_WITH_ONE_BARCODE).map((rank) => this.rowsByRank[rank] as number);
+    return this.#barcodes.get(Number(digits)) ?? [];
   }
 
   async #learnAisles(pacer: Pacer): Promise<void> {
@@ -144,6 +144,7 @@ export class Corpus {
     this.costs = new Float32Array(count);
     this.traits = new Uint16Array(count);
     this.popularity = new Float32Array(count);
+    this.packs = new Packs(count);
     await pacer.each(count, (row) => {
       const item = this.item(row);
       const listing = this.listingOf(item);
@@ -164,6 +165,7 @@ export class Corpus {
       this.costs[row] = total;
       this.traits[row] = listing.traits;
       this.popularity[row] = Math.max(0, item.popularity ?? 0);
+      this.packs.set(row, this.variants[row] as Variant);
     });
     await pacer.each(count, (row) => {
       const doubt = (brands[row] as Brand).doubt(kinds[row] as string, imitations[row] === 1);
@@ -212,10 +214,17 @@ export class Corpus {
       const row = this.rowsByRank[rank] as number;
       const terms = (aisleTerms[this.aisleIds[row] as number] as number[]).slice();
       for (const term of this.rowTerms.at(row)) terms.push(term >> COST_BITS);
-      const { gtin } = this.item(row);
-      if (gtin) terms.push(barcodeTerm(gtin));
       return terms;
     };
     this.text = await TextIndex.build(this.variants.length, termsOf, pacer);
+  }
+
+  async #indexBarcodes(pacer: Pacer): Promise<void> {
+    await pacer.each(this.variants.length, (rank) => {
+      const row = this.rowsByRank[rank] as number;
+      const { gtin } = this.item(row);
+      const rows = gtin ? this.rowsWithBarcode(gtin) : undefined;
+      if (rows && rows.length < MOST_WITH_ONE_BARCODE) this.#barcodes.set(Number(gtin), rows.concat(row));
+    });
   }
 }

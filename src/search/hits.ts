@@ -1,7 +1,7 @@
 import type { Product, Variant } from '../catalog/product.ts';
 import type { Till } from '../pricing/till.ts';
 import type { Corpus } from './corpus.ts';
-import { type Amount, packOrder } from './packs.ts';
+import type { Amount } from './packs.ts';
 import type { Ranking } from './ranking.ts';
 import { EQUALLY_RIGHT } from './weights.ts';
 
@@ -85,18 +85,19 @@ export class HitList {
     const offers = costs.flatMap((cost, at) => {
       const piece = product.variants[at] as Variant;
       if (cost === undefined || !till.carries(piece)) return [];
-      return this.#offered(piece).map((variant) => ({ variant, cost, isSellable: till.canSell(variant) }));
+      const fit = this.#amount ? this.#corpus.packs.order(firstRow + at, this.#amount) : 0;
+      return this.#offered(piece).map((variant) => ({ variant, cost, fit, isSellable: till.canSell(variant) }));
     });
     const best = offers.reduce((least, { cost, isSellable }) => (isSellable ? Math.min(least, cost) : least), Infinity);
     return offers
-      .map(({ variant, cost, isSellable }) => ({
+      .map(({ variant, cost, fit, isSellable }) => ({
         variant,
         order: [
           Number(variant.quantityUnit !== undefined),
           Number(cost === Infinity),
           Number(!isSellable),
           Number(cost > best + EQUALLY_RIGHT),
-          packOrder(variant, this.#amount),
+          variant.quantityUnit ? 0 : fit,
         ],
       }))
       .sort((a, b) => a.order.reduce((verdict, value, at) => verdict || value - (b.order[at] as number), 0))

@@ -10,26 +10,45 @@ export interface Amount {
 /** Labels round: a 454 g pack covers a pound. */
 const ENOUGH = 0.98;
 
-/** How many times over one pack covers the amount, where the two can be compared. */
-function coverage({ content }: Variant, amount: Amount): number | undefined {
-  if (!content || (content.unit.dimension === 'count') !== amount.isCount) return undefined;
-  return baseAmount(content) / amount.value;
-}
+const COUNTED = 1;
+const WEIGHED = 2;
 
-export function fallsShort(variant: Variant, amount: Amount): boolean {
-  return !variant.item.soldBy && (coverage(variant, amount) ?? 1) < ENOUGH;
-}
+/** What one piece of each row holds. Ranking asks this of every candidate, and arrays are quicker to read than items. */
+export class Packs {
+  /** 0 where it is not known. */
+  readonly #sizes: Float32Array;
+  readonly #marks: Uint8Array;
 
-export function fitsExactly(variant: Variant, amount: Amount): boolean {
-  return Math.abs((coverage(variant, amount) ?? 0) - 1) <= 1 - ENOUGH;
-}
+  constructor(rows: number) {
+    this.#sizes = new Float32Array(rows);
+    this.#marks = new Uint8Array(rows);
+  }
 
-/** Lowest for the smallest pack that covers the amount; then packs of unknown size; then the largest that does not. */
-export function packOrder(variant: Variant, amount: Amount | undefined): number {
-  if (!amount) return 0;
-  const times = coverage(variant, amount);
-  if (times === undefined) return 0;
-  return times >= ENOUGH ? -1 / times : 1 / times;
+  set(row: number, { content, item }: Variant): void {
+    const amount = amountOfMeasure(content);
+    this.#sizes[row] = amount?.value ?? 0;
+    this.#marks[row] = (amount?.isCount ? COUNTED : 0) | (item.soldBy ? WEIGHED : 0);
+  }
+
+  fallsShort(row: number, amount: Amount): boolean {
+    return !((this.#marks[row] as number) & WEIGHED) && (this.#coverage(row, amount) || 1) < ENOUGH;
+  }
+
+  fitsExactly(row: number, amount: Amount): boolean {
+    return Math.abs(this.#coverage(row, amount) - 1) <= 1 - ENOUGH;
+  }
+
+  /** Lowest for the smallest pack that covers the amount; then packs of unknown size; then the largest that does not. */
+  order(row: number, amount: Amount): number {
+    const times = this.#coverage(row, amount);
+    return times && (times >= ENOUGH ? -1 : 1) / times;
+  }
+
+  /** How many times over one pack covers the amount; 0 where the two cannot be compared. */
+  #coverage(row: number, { value, isCount }: Amount): number {
+    const size = this.#sizes[row] as number;
+    return size > 0 && Boolean((this.#marks[row] as number) & COUNTED) === isCount ? size / value : 0;
+  }
 }
 
 export function amountOfMeasure(measure: Measure | undefined): Amount | undefined {

@@ -1,6 +1,5 @@
-import type { Variant } from '../catalog/product.ts';
 import { COST_BITS, COST_MASK, type Corpus } from './corpus.ts';
-import { type Amount, fallsShort, fitsExactly } from './packs.ts';
+import type { Amount } from './packs.ts';
 import type { Plan } from './plan.ts';
 import { COSTS, EQUALLY_RIGHT, trait } from './weights.ts';
 
@@ -12,16 +11,23 @@ const REQUIRED = 2;
 const FIRST_WISH = 3;
 const MOST_WISHES = 30;
 
-interface Candidate {
-  row: number;
-  cost: number;
-  isTooSmall: boolean;
+/** A cost and a row are sorted as one number, which needs no comparing function: the cost in steps, then the row. */
+const STEPS_PER_COST = 2 ** 12;
+const ROWS = 2 ** 28;
+
+function costOf(key: number): number {
+  return Math.floor(key / ROWS) / STEPS_PER_COST;
 }
 
-/** Scratch space, shared by all searches of one corpus. Each use leaves it zeroed. */
+function rowOf(key: number): number {
+  return (key - Math.floor(key / ROWS) * ROWS) | 0;
+}
+
+/** Scratch space, shared by all searches of one corpus. Each use leaves the marks and votes zeroed. */
 export class Scratch {
   readonly termMarks: Uint8Array;
   readonly aisleVotes: Int32Array;
+  readonly keys = new Float64Array(WINDOW * (2 + MOST_WISHES_SOUGHT));
 
   constructor(corpus: Corpus) {
     this.termMarks = new Uint8Array(corpus.termIds.size);
@@ -39,7 +45,7 @@ export class Ranking {
   /** Pairs of a term and its mark. */
   readonly #marks: number[] = [];
   readonly #namesThing: boolean;
-  #window: Candidate[] = [];
+  #window: number[] = [];
   #place = 0;
   /** The last rank read so far, or nothing once all are read. */
   #lastRank: number | undefined = -1;
@@ -75,7 +81,7 @@ export class Ranking {
       this.#window = this.#order(rows);
       this.#place = 0;
     }
-    return (this.#window[this.#place++] as Candidate).row;
+    return this.#window[this.#place++] as number;
   }
 
   /** For each row, what it costs: `Infinity` if it is another variety than was asked for, `undefined` if it breaks a constraint. */
@@ -149,37 +155,47 @@ export class Ranking {
     return !this.#namesThing && rowTraits & trait('named') ? cost + COSTS.noHead : cost;
   }
 
-  #order(rows: number[]): Candidate[] {
-    const { aisleIds, popularity, variants } = this.#corpus;
-    const { aisleVotes } = this.#scratch;
-    const amount = this.#amount;
-    const candidates: Candidate[] = [];
-    this.#costs(rows).forEach((cost, at) => {
-      const row = rows[at] as number;
-      const variant = variants[row] as Variant;
-      const isTooSmall = amount !== undefined && fallsShort(variant, amount);
-      const packCost = isTooSmall ? COSTS.packTooSmall : amount && fitsExactly(variant, amount) ? COSTS.exactPack : 0;
-      if (cost < Infinity) candidates.push({ row, cost: cost + packCost, isTooSmall });
+  #order(candidates: number[]): number[] {
+    const { aisleIds, popularity } = this.#corpus;
+    const { aisleVotes, keys } = this.#scratch;
+    const costs = this.#costs(candidates);
+    const rows = candidates.filter((_, at) => costs[at] !== Infinity);
+    for (const row of rows) (aisleVotes[aisleIds[row] as number] as number)++;
+    let count = 0;
+    candidates.forEach((row, at) => {
+      const home = (COSTS.homeAisle * (aisleVotes[aisleIds[row] as number] as number)) / rows.length;
+      const cost = (costs[at] as number) + this.#packCost(row) - home;
+      if (cost < Infinity) keys[count++] = Math.round(cost * STEPS_PER_COST) * ROWS + row;
     });
-    for (const { row } of candidates) (aisleVotes[aisleIds[row] as number] as number)++;
-    for (const candidate of candidates) {
-      const votes = aisleVotes[aisleIds[candidate.row] as number] as number;
-      candidate.cost -= (COSTS.homeAisle * votes) / candidates.length;
-    }
-    for (const { row } of candidates) aisleVotes[aisleIds[row] as number] = 0;
-    candidates.sort((a, b) => a.cost - b.cost || a.row - b.row);
-    if (!candidates.some(({ row }) => popularity[row])) return candidates;
+    for (const row of rows) aisleVotes[aisleIds[row] as number] = 0;
+    const sorted = keys.subarray(0, count).sort();
+    return rows.some((row) => popularity[row])
+      ? this.#popularFirst(sorted)
+      : rows.map((_, at) => rowOf(sorted[at] as number));
+  }
 
-    let bandStart = -Infinity;
-    for (const candidate of candidates) {
-      if (candidate.cost > bandStart + EQUALLY_RIGHT) bandStart = candidate.cost;
-      candidate.cost = bandStart;
-    }
-    return candidates.sort(
-      (a, b) =>
-        a.cost - b.cost ||
-        Number(a.isTooSmall) - Number(b.isTooSmall) ||
-        (popularity[b.row] as number) - (popularity[a.row] as number),
-    );
+  #packCost(row: number): number {
+    const { packs } = this.#corpus;
+    if (!this.#amount) return 0;
+    if (packs.fallsShort(row, this.#amount)) return COSTS.packTooSmall;
+    return packs.fitsExactly(row, this.#amount) ? COSTS.exactPack : 0;
+  }
+
+  /** Among rows that are equally right, those whose packs are large enough come first, and then those that sell best. */
+  #popularFirst(sorted: Float64Array): number[] {
+    const { popularity, packs } = this.#corpus;
+    let band = -Infinity;
+    return Array.from(sorted, (key) => {
+      const row = rowOf(key);
+      if (costOf(key) > band + EQUALLY_RIGHT) band = costOf(key);
+      return { row, band, isTooSmall: Number(this.#amount ? packs.fallsShort(row, this.#amount) : false) };
+    })
+      .sort(
+        (a, b) =>
+          a.band - b.band ||
+          a.isTooSmall - b.isTooSmall ||
+          (popularity[b.row] as number) - (popularity[a.row] as number),
+      )
+      .map(({ row }) => row);
   }
 }

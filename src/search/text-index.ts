@@ -1,45 +1,34 @@
-import Database, { type Statement } from 'better-sqlite3';
+import { InvertedIndex } from 'mnemonist';
 import type { Pacer } from './pacer.ts';
 
-const PAGES_PER_MERGE = 8;
+const DOCUMENTS_PER_TIER = 32_768;
 
 /**
- * Finds the documents that have some terms, with SQLite's FTS5 in memory, whichever database holds the shop. Documents
- * are numbered best first and FTS5 reads them in that order, so a search stops early however many there are.
+ * Finds the documents that have some terms. Documents are numbered best first and kept in tiers, so a search for a
+ * common thing stops at the first tier however many there are.
  */
 export class TextIndex {
-  readonly #select: Statement<[string, number, number], number>;
+  readonly #tiers: InvertedIndex<number>[] = [];
 
-  private constructor(database: Database.Database) {
-    this.#select = database
-      .prepare<[string, number, number], number>(
-        'select rowid from documents where documents match ? and rowid > cast(? as integer) order by rowid limit ?',
-      )
-      .pluck();
-  }
-
-  /** Terms are whole numbers, so no text of a shopper's ever reaches FTS5's query language. */
   static async build(count: number, termsOf: (document: number) => number[], pacer: Pacer): Promise<TextIndex> {
-    const database = new Database(':memory:');
-    database.exec(`
-      create virtual table documents using fts5(terms, content = '', detail = none, columnsize = 0, tokenize = ascii);
-      begin`);
-    const insert = database.prepare('insert into documents (rowid, terms) values (?, ?)');
-    await pacer.each(count, (document) => insert.run(document, termsOf(document).join(' ')));
-    database.exec('commit');
-
-    // FTS5's "optimize" in small steps. A step that changes fewer than two rows found nothing left to merge.
-    const merge = database.prepare(`insert into documents (documents, rank) values ('merge', -${PAGES_PER_MERGE})`);
-    const changes = database.prepare<[], number>('select total_changes()').pluck();
-    for (let before = -2; (changes.get() as number) - before >= 2; await pacer.pause()) {
-      before = changes.get() as number;
-      merge.run();
-    }
-    return new TextIndex(database);
+    const index = new TextIndex();
+    // The library's typings admit only text as terms; it keeps them in a Map.
+    const tokenizers = [termsOf, (terms: number[]) => terms] as never;
+    await pacer.each(count, (document) => {
+      if (document % DOCUMENTS_PER_TIER === 0) index.#tiers.push(new InvertedIndex(tokenizers));
+      index.#tiers.at(-1)?.add(document);
+    });
+    return index;
   }
 
-  /** The first documents after a given one that have all of the terms. */
+  /** The first documents after a given one that have all of the terms. It is quickest with the rarest term first. */
   find(terms: number[], limit: number, after = -1): number[] {
-    return this.#select.all(terms.join(' '), after, limit);
+    const found: number[] = [];
+    for (let tier = Math.floor((after + 1) / DOCUMENTS_PER_TIER); tier < this.#tiers.length; tier++) {
+      for (const document of (this.#tiers[tier] as InvertedIndex<number>).get(terms)) {
+        if (document > after && found.push(document) === limit) return found;
+      }
+    }
+    return found;
   }
 }
