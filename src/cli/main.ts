@@ -3,46 +3,34 @@ import { Command } from 'commander';
 import { UserError } from '../errors.ts';
 import { StorageUnavailable } from '../storage/database.ts';
 import { VERSION } from '../version.ts';
-import { addAdminKeyCommand } from './admin-key.ts';
-import { addBackupCommand, addRestoreCommand } from './backup.ts';
-import { addDoctorCommand } from './doctor.ts';
-import { addExportCommand } from './export.ts';
-import { addImportCommand } from './import.ts';
-import { addInitCommand } from './init.ts';
-import { addOAuthClientCommand } from './oauth-client.ts';
-import { addPlatformCommand } from './platform.ts';
-import { addServeCommand, addStdioCommand } from './serve.ts';
-import { addSettingsCommand } from './settings.ts';
-import { addShopCommand } from './shop.ts';
-import { addSigningKeyCommand } from './signing-key.ts';
-import { addStaffCommand } from './staff.ts';
-import { addTokenCommand } from './token.ts';
+
+const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
+  init: async () => (await import('./init.ts')).addInitCommand,
+  serve: async () => (await import('./serve.ts')).addServeCommand,
+  import: async () => (await import('./import.ts')).addImportCommand,
+  export: async () => (await import('./export.ts')).addExportCommand,
+  settings: async () => (await import('./settings.ts')).addSettingsCommand,
+  shop: async () => (await import('./shop.ts')).addShopCommand,
+  doctor: async () => (await import('./doctor.ts')).addDoctorCommand,
+  token: async () => (await import('./token.ts')).addTokenCommand,
+  staff: async () => (await import('./staff.ts')).addStaffCommand,
+  'admin-key': async () => (await import('./admin-key.ts')).addAdminKeyCommand,
+  'oauth-client': async () => (await import('./oauth-client.ts')).addOAuthClientCommand,
+  platform: async () => (await import('./platform.ts')).addPlatformCommand,
+  'signing-key': async () => (await import('./signing-key.ts')).addSigningKeyCommand,
+  backup: async () => (await import('./backup.ts')).addBackupCommand,
+  restore: async () => (await import('./backup.ts')).addRestoreCommand,
+  stdio: async () => (await import('./serve.ts')).addStdioCommand,
+};
 
 const program = new Command('ucp-grocer')
   .description('Lets AI agents shop at a grocery, over the Universal Commerce Protocol.')
   .version(VERSION)
   .showHelpAfterError('Add --help for usage.');
 
-for (const addCommand of [
-  addInitCommand,
-  addServeCommand,
-  addImportCommand,
-  addExportCommand,
-  addSettingsCommand,
-  addShopCommand,
-  addDoctorCommand,
-  addTokenCommand,
-  addStaffCommand,
-  addAdminKeyCommand,
-  addOAuthClientCommand,
-  addPlatformCommand,
-  addSigningKeyCommand,
-  addBackupCommand,
-  addRestoreCommand,
-  addStdioCommand,
-]) {
-  addCommand(program);
-}
+// Only the command that is named is loaded, so that it starts quickly. Help, and a mistyped name, need them all.
+const named = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
+for (const [, load] of named.length > 0 ? named : Object.entries(COMMANDS)) (await load())(program);
 
 try {
   await program.parseAsync();
