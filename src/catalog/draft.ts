@@ -1,11 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { randomSecret } from '../secrets.ts';
-import type { Database, Sql } from '../storage/database.ts';
+import type { Database, Sql, Tables } from '../storage/database.ts';
 import { bumpRevision } from '../storage/revisions.ts';
 import { CATALOG_REVISION, type Part, readParts, storeOfPart } from './generations.ts';
 
 const ABANDONED_AFTER_MS = 24 * 3600_000;
 const CHARACTERS_PER_WRITE = 1_000_000;
+const WRITES_BEHIND = 3;
 const PAGES_PER_DELETE = 10;
 const CHANGES_PER_DELETE = 2000;
 
@@ -31,6 +32,8 @@ async function writeInTurn<T>(database: Database, work: (tx: Sql) => Promise<T>)
 export class Draft {
   readonly #database: Database;
   readonly #parts = new Map<string, Part>();
+  /** The latest writes. Each follows the one before it, and fails with it. */
+  readonly #writes: Promise<unknown>[] = [];
 
   constructor(database: Database) {
     this.#database = database;
@@ -44,20 +47,28 @@ export class Draft {
   ): Promise<void> {
     const part = { ...facts, generation: `${numberOf(base) + 1}.${Date.now()}.${randomSecret(6)}`, pages: 0 };
     this.#parts.set(part.part, part);
-    const rows: (PageRun & { page: number; content: string })[] = [];
-    const flush = async (): Promise<void> => {
-      const values = rows.splice(0);
-      await writeInTurn(this.#database, (tx) => tx.insertInto('catalog_pages').values(values).execute());
-    };
+    const rows: Tables['catalog_pages'][] = [];
     for (const page of pages) {
       rows.push({ generation: part.generation, part: part.part, page: part.pages++, content: JSON.stringify(page) });
-      if (rows.reduce((size, row) => size + row.content.length, 0) > CHARACTERS_PER_WRITE) await flush();
+      const size = rows.reduce((sum, row) => sum + row.content.length, 0);
+      if (size > CHARACTERS_PER_WRITE) await this.#writeBehind(rows.splice(0));
     }
-    if (rows.length > 0) await flush();
+    if (rows.length > 0) await this.#writeBehind(rows);
+  }
+
+  /** A database server stores these pages while the import works out the next. */
+  async #writeBehind(rows: Tables['catalog_pages'][]): Promise<void> {
+    const write = Promise.resolve(this.#writes.at(-1)).then(() =>
+      writeInTurn(this.#database, (tx) => tx.insertInto('catalog_pages').values(rows).execute()),
+    );
+    // A failure is thrown by whoever next waits for a write.
+    write.catch(() => {});
+    await (this.#writes.push(write) > WRITES_BEHIND ? this.#writes.shift() : nextTurn());
   }
 
   /** Makes all parts live for every node at once; or none, and names those that another import has replaced. */
-  publish(): Promise<string[]> {
+  async publish(): Promise<string[]> {
+    await this.#writes.at(-1);
     return this.#database.write(async (tx) => {
       await this.#database.lock(tx, CATALOG_REVISION);
       const live = await readPartsByName(tx);
@@ -79,6 +90,7 @@ export class Draft {
   /** Clears what is not live: this draft if it was not published, and what any import replaced or left behind. */
   async tidy(): Promise<void> {
     const database = this.#database;
+    await Promise.allSettled(this.#writes);
     const runs = await database.read.selectFrom('catalog_pages').select(['generation', 'part']).distinct().execute();
     const live = await readPartsByName(database.read);
     for (const run of runs) {
