@@ -69,6 +69,11 @@ function narrow(head: Head, phrases: Phrase[]): void {
   });
 }
 
+/** A diet has one name however it is put: "no dairy" is "dairy free". */
+function nameOf({ entry, stems }: Phrase): string[] {
+  return (entry?.role === 'diet' && entry.names[0]) || stems;
+}
+
 /** Finds longer names whose words stand apart or out of order: "Vinegar, Red Wine", "Sesame Cold Pressed Oil". */
 function gather(head: Head, phrases: Phrase[], isBrand: HeadHints['isBrand']): void {
   const own = phrases[head.at] as Phrase;
@@ -77,11 +82,11 @@ function gather(head: Head, phrases: Phrase[], isBrand: HeadHints['isBrand']): v
   if (!pairs) return;
   const near = phrases.filter((phrase) => phrase === own || !(phrase.after || isBrand?.(phrase)));
   let longest = own.stems.length;
-  for (const stem of near.flatMap((phrase) => phrase.stems)) {
+  for (const stem of near.flatMap(nameOf)) {
     for (const { stems, senses } of pairs.get(stem) ?? []) {
-      const used = near.filter((phrase) => phrase.stems.every((part) => stems.includes(part)));
+      const used = near.filter((phrase) => nameOf(phrase).every((part) => stems.includes(part)));
       const sourceOf = (part: string): Phrase | undefined =>
-        used.find((phrase) => phrase.stems.includes(part)) ?? (own.stems.includes(part) ? own : undefined);
+        used.find((phrase) => nameOf(phrase).includes(part)) ?? (own.stems.includes(part) ? own : undefined);
       if (!stems.every(sourceOf)) continue;
       // "Milk chocolate" is not "chocolate milk", but "Powder - Chilli" is chilli powder.
       const ending = sourceOf(stems.at(-1) as string) as Phrase;

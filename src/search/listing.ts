@@ -160,7 +160,10 @@ export class Listing {
     if (key === 'cooked' && kind === 'meat') return ROLES.style.unasked;
     if (entry.kind === 'organ' && kind === 'meat') return ROLES.process.unasked;
     if (key === 'vegan' && !ANIMAL.has(kind)) return ROLES.style.unasked;
-    if (IMITATIONS.has(key) && ANIMAL.has(kind)) return COSTS.imitation;
+    if (IMITATIONS.has(key) && ANIMAL.has(kind)) {
+      // Oat milk is no imitation of oat milk for saying that it has no dairy.
+      return this.head?.entry.lineage.some(({ stems }) => stems.has('vegan')) ? 0 : COSTS.imitation;
+    }
     if (key === 'ground') return kind === 'spice' || kind === 'drink' ? 0 : ROLES.style.unasked;
     return (role !== 'food' && GROUP_COSTS[entry.kind]) || ROLES[role].unasked;
   }

@@ -27,6 +27,8 @@ export class Plan {
   excluded = 0;
   /** A product that costs this much is ruled out. */
   ceiling = Infinity;
+  /** A measure is the size that is wanted, and no amount to cover: "13 gallon trash bags". */
+  wantsExactSize = false;
 
   want(term: string, cost: number, rivals = 0, hints = 0): void {
     if (cost === REQUIRED) this.required.push(term);
@@ -104,6 +106,7 @@ export function planThing(phrases: Phrase[], head: Head, food = head.entry): Pla
     else if (isState || !repeatsHead(phrase, head.entry, phrases)) wantPhrase(plan, phrase, food.kind);
   });
   if (!NOT_GROCERIES.has(food.kind)) plan.excluded = NOT_GROCERY_TRAITS;
+  plan.wantsExactSize = food.kind === 'nonfood';
   return plan;
 }
 
@@ -113,6 +116,10 @@ export function planMentions(phrases: Phrase[]): Plan {
   for (const phrase of phrases) wantPhrase(plan, phrase, '');
   // A guess that a product could do without would leave "St. Germain" as any saint.
   for (const { key, first, after } of phrases) if (first.isGuess && !after) plan.required.push(key);
+  // With no food to be part of, a part is the thing itself: "Cascade pods".
+  const last = phrases.at(-1);
+  if (last?.entry?.role === 'part' && !phrases.some(({ entry }) => entry?.role === 'food'))
+    plan.required.push(last.key);
   // "Big Red" has only words that could be passed over, and means them.
   if (plan.required.length === plan.diets.length) {
     for (const { key, after } of phrases) if (!after) plan.required.push(key);

@@ -177,8 +177,9 @@ export class Ranking {
   #packCost(row: number): number {
     const { packs } = this.#corpus;
     if (!this.#amount) return 0;
-    if (packs.fallsShort(row, this.#amount)) return COSTS.packTooSmall;
-    return packs.fitsExactly(row, this.#amount) ? COSTS.exactPack : 0;
+    if (packs.fitsExactly(row, this.#amount)) return COSTS.exactPack;
+    if (this.#plan.wantsExactSize && !this.#amount.isCount) return COSTS.otherSize;
+    return packs.fallsShort(row, this.#amount) ? COSTS.packTooSmall : 0;
   }
 
   /** Among rows that are equally right, those whose packs are large enough come first, and then those that sell best. */

@@ -198,8 +198,11 @@ export class Speller {
     const inLexicon = lexicon.stems.has(word);
     const isShort =
       typed.length < LONG ? !inLexicon || word.length < LONG || typed.length < LONG - 1 : word.length < LONG - 1;
+    // Brands are made by giving a word a new ending: "Tropicana" is not "tropical".
+    const isCoined =
+      typed.length > word.length && typed.startsWith(word.slice(0, -1)) && !typed.includes(word.slice(-2));
     // "Vinager" has only its vowels wrong.
-    if (edits > 1 && isShort && !(inLexicon && consonantsOf(typed) === consonantsOf(word))) return 0;
+    if (edits > 1 && (isShort || isCoined) && !(inLexicon && consonantsOf(typed) === consonantsOf(word))) return 0;
     // A short word is more likely a brand that is not sold than a slip for a word that hardly any title has.
     if (!inLexicon && (typed.length < 5 || (typed.length < 7 && this.#corpus.frequency(word) < RARITY))) return 0;
     const isFood = lexicon.entry(word)?.role === 'food';

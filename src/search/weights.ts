@@ -64,8 +64,9 @@ export const COSTS = {
   /** A brand alone is less likely to mean its ready meals. */
   dish: 2,
   packTooSmall: 1.5,
-  /** The size may be what names the product: "13 gallon trash bags". */
   exactPack: -1.5,
+  /** Where the size is what names the product. */
+  otherSize: 14,
   /** Tie-breaks: a short title, one that says "original", one that uses the food's usual name. */
   eachPhrase: 0.1,
   plainness: -0.4,

@@ -5,11 +5,21 @@ import { idOf, idsFound, productFile, STORES } from './catalog.ts';
 // Wrong answers stand before right ones, so that the order of the file never helps.
 const SHELVES = {
   Baby: ['Size 6 Diapers', 'Overnight Diapers Size 4', 'Stage 1 Baby Food', 'Stage 2 Pear Baby Food'],
-  Household: ['30 Gallon Trash Bags', '13 Gallon Trash Bags', '#2 Coffee Filters', 'No. 4 Coffee Filters'],
+  Household: [
+    '30 Gallon Trash Bags',
+    '13 Gallon Trash Bags',
+    'Compostable Small Kitchen Drawstring Trash Bags, 4 Gallon',
+    '#2 Coffee Filters',
+    'No. 4 Coffee Filters',
+    'Activated Charcoal',
+    'Charcoal Briquets',
+  ],
+  'Plant Milks': ['Vanilla Oat Beverage', 'Non-Dairy Oat Beverage'],
   Pets: ['Original Cat Food', 'Healthy Kitten Formula Dry Cat Food'],
   Dairy: ['Whole Milk', '2 Percent Milk', '1% Milk', 'Large Eggs', 'German Butter'],
   Meat: ['Ground Beef', '80/20 Ground Beef', '93% Lean Ground Beef', 'St. Louis Pork Ribs', 'BNLS SKNLS CHKN BRST'],
   Drinks: ['S. Pellegrino Mineral Water', 'J. Roget Champagne', 'Mountain Dew Soda', 'Dr Pepper'],
+  Juices: ['Tropical Orange Juice', 'Cascade Raspberry Nectar'],
   Pantry: ['Original Sauce', 'A.1. Steak Sauce', 'Peanut Butter', 'Spaghetti', 'Gluten Free Penne', 'Plum Jam'],
   Snacks: [
     'Cookies',
@@ -29,6 +39,11 @@ test.each([
   ['kitten food', 'Healthy Kitten Formula Dry Cat Food'],
   ['#4 coffee filters', 'No. 4 Coffee Filters'],
   ['13 gallon trash bags', '13 Gallon Trash Bags'],
+  ['4 gallon trash bags', 'Compostable Small Kitchen Drawstring Trash Bags, 4 Gallon'],
+  ['charcoal', 'Charcoal Briquets'],
+  ['oat milk', 'Non-Dairy Oat Beverage'],
+  ['milk (no dairy)', 'Non-Dairy Oat Beverage'],
+  ['tropicle orange juice', 'Tropical Orange Juice'],
   ['one percent milk', '1% Milk'],
   ['2% milk', '2 Percent Milk'],
   ['93/7 ground beef', '93% Lean Ground Beef'],
@@ -52,6 +67,8 @@ test.each([
 test.each([
   'size 1 diapers',
   'St. Germain',
+  'tropicana orange juice',
+  'cascade pods',
   '1 tbsp Pickapeppa sauce',
   '1 cup jostaberry jam',
   '1 cup lactose-intolerant friendly milk',
