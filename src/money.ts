@@ -46,6 +46,12 @@ export function formatMoney(amount: number, currency: string): string {
   return formatOf(currency).format(amount / 10 ** minorDigits(currency));
 }
 
+/** With no sign for the currency, as in a file or a form: "5.90". */
+export function decimalAmount(amount: number, currency: string): string {
+  const digits = minorDigits(currency);
+  return (amount / 10 ** digits).toFixed(digits);
+}
+
 /** An amount as a person writes it in the settings, `5.99`, in minor units. */
 export function toMinorUnits(amount: number, currency: string): number {
   return Math.round(amount * 10 ** minorDigits(currency));

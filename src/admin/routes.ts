@@ -1,5 +1,6 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Conflict, InvalidInput, NoSuchThing, UserError } from '../errors.ts';
+import { leaveBodiesUnread } from '../http/bodies.ts';
 import { publishDocument } from '../http/documents.ts';
 import { sendFault } from '../http/faults.ts';
 import { jsonBody } from '../http/json.ts';
@@ -48,10 +49,7 @@ export function adminRoutes(app: FastifyInstance, services: Services): void {
   );
   for (const route of ROUTES) {
     app.register(async (scope) => {
-      if (route.takesUpload) {
-        scope.removeAllContentTypeParsers();
-        scope.addContentTypeParser('*', (_request, _payload, done) => done(null));
-      }
+      if (route.takesUpload) leaveBodiesUnread(scope);
       const actors = new WeakMap<FastifyRequest, string>();
       scope.route({
         method: route.method,

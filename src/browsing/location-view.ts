@@ -1,6 +1,7 @@
 import type { SavedAddress } from '../locations/saved-places.ts';
 import { AMENITIES, type Amenity, type Store } from '../locations/store.ts';
 import { unlessEmpty } from '../messages.ts';
+import { DAY_MS, HOUR_MS } from '../time.ts';
 
 export function amenitiesOf(store: Store): Record<string, { description: string }> {
   const names: Amenity[] = ['in_store_pickup', ...(store.amenities ?? [])];
@@ -8,9 +9,7 @@ export function amenitiesOf(store: Store): Record<string, { description: string 
 }
 
 /** An exception can reach into the next local day, and the world's last time zone is twelve hours behind UTC. */
-const EXCEPTION_AFTERLIFE_MS = 36 * 3_600_000;
-
-const DAY_MS = 86_400_000;
+const EXCEPTION_AFTERLIFE_MS = 36 * HOUR_MS;
 
 const views = new WeakMap<Store, { day: number; view: object }>();
 

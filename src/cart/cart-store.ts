@@ -3,6 +3,7 @@ import type { Buyer } from '../shop/request-fields.ts';
 import type { Owner } from '../shop/visit.ts';
 import type { Sql } from '../storage/database.ts';
 import { prepare } from '../storage/prepare.ts';
+import { DAY_MS } from '../time.ts';
 import type { Contents } from './contents.ts';
 
 declare module '../storage/database.ts' {
@@ -18,7 +19,7 @@ interface CartRow {
   document: string;
 }
 
-const ORDERED_CART_KEPT_MS = 30 * 86_400_000;
+const ORDERED_CART_KEPT_MS = 30 * DAY_MS;
 
 export interface Cart extends Contents, Owner {
   id: string;

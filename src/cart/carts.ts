@@ -7,14 +7,13 @@ import { serviceAt } from '../settings/schema.ts';
 import { Buyer, Context, knownFields, PASSIVE_FIELDS } from '../shop/request-fields.ts';
 import { enterStore, isOpenTo, noStores, type StoreVisit, type Visit } from '../shop/visit.ts';
 import type { Sql } from '../storage/database.ts';
+import { DAY_MS } from '../time.ts';
 import { type Cart, deleteCart, findCart, insertCart, lockCart, saveCart } from './cart-store.ts';
 import type { PricedCart } from './cart-view.ts';
 import { priceContents, storedLinesOf } from './contents.ts';
 import { Discounts, readCodes } from './discounts.ts';
 import { LineRequest, MAX_LINES } from './line-request.ts';
 import { readLines, type WantedLine } from './read-lines.ts';
-
-const DAY_MS = 86_400_000;
 
 export const CartRequest = Type.Object({
   line_items: Type.Array(LineRequest, { maxItems: MAX_LINES, description: 'Every line that the cart is to hold.' }),

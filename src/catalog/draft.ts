@@ -2,9 +2,10 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { randomSecret } from '../secrets.ts';
 import type { Database, Sql, Tables } from '../storage/database.ts';
 import { bumpRevision } from '../storage/revisions.ts';
+import { DAY_MS } from '../time.ts';
 import { CATALOG_REVISION, type Part, readParts, storeOfPart } from './generations.ts';
 
-const ABANDONED_AFTER_MS = 24 * 3600_000;
+const ABANDONED_AFTER_MS = DAY_MS;
 const CHARACTERS_PER_WRITE = 1_000_000;
 const WRITES_BEHIND = 3;
 const PAGES_PER_DELETE = 10;

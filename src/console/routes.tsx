@@ -5,6 +5,7 @@ import { Throttled } from '../accounts/throttle.ts';
 import { Download } from '../admin/route.ts';
 import { sendAdminFault, sendResult } from '../admin/routes.ts';
 import { Conflict, NoSuchThing, UserError } from '../errors.ts';
+import { leaveBodiesUnread } from '../http/bodies.ts';
 import { faultOf } from '../http/faults.ts';
 import { refuseForgedForm } from '../pages/forms.ts';
 import { ProtocolError } from '../protocol/errors.ts';
@@ -64,8 +65,7 @@ function addScreen(app: FastifyInstance, services: Services, screen: Screen): vo
   if (actions) app.post(path, { onRequest }, (_request, reply) => act(deskOf(reply), screen));
   if (!receive) return;
   app.register(async (scope) => {
-    scope.removeAllContentTypeParsers();
-    scope.addContentTypeParser('*', (_request, _payload, done) => done(null));
+    leaveBodiesUnread(scope);
     scope.put(path, { onRequest, errorHandler: sendAdminFault }, (_request, reply) => receive(deskOf(reply)));
   });
 }

@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { ProtocolError } from '../protocol/errors.ts';
 import { OVERLOADED } from './admission.ts';
 
@@ -48,6 +48,12 @@ export class Bodies {
     else if (Number(headers['content-length']) > limit) finish(tooLarge(limit));
     else raw.on('data', take).on('end', end).on('error', cutShort);
   }
+}
+
+/** For routes that read the body as a stream, and bound it themselves. */
+export function leaveBodiesUnread(scope: FastifyInstance): void {
+  scope.removeAllContentTypeParsers();
+  scope.addContentTypeParser('*', (_request, _payload, done) => done(null));
 }
 
 function tooLarge(limit: number): ProtocolError {

@@ -4,10 +4,11 @@ import { createServer as createHttpsServer, type ServerOptions } from 'node:http
 import type { AddressInfo } from 'node:net';
 import { DEFAULT_PORT, type Deployment } from '../deployment.ts';
 import { UserError } from '../errors.ts';
+import { HOUR_MS } from '../time.ts';
 
 const MAX_CONNECTIONS = 10_000;
 /** For the admin API's uploads. Any other body has less time. */
-const REQUEST_TIMEOUT_MS = 3_600_000;
+const REQUEST_TIMEOUT_MS = HOUR_MS;
 const SHUTDOWN_GRACE_MS = 10_000;
 /** Longer than common load balancers keep an idle connection, so that they never use one as we close it. */
 const KEEP_ALIVE_MS = 72_000;

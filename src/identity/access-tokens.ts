@@ -1,6 +1,7 @@
 import { digest, randomSecret } from '../secrets.ts';
 import type { Sql } from '../storage/database.ts';
 import { prepare } from '../storage/prepare.ts';
+import { HOUR_MS } from '../time.ts';
 import { type Shopper, shopperOfRow } from './shoppers.ts';
 
 declare module '../storage/database.ts' {
@@ -21,7 +22,7 @@ declare module '../storage/database.ts' {
   }
 }
 
-export const ACCESS_TOKEN_LIFETIME_MS = 3_600_000;
+export const ACCESS_TOKEN_LIFETIME_MS = HOUR_MS;
 
 export interface AccessToken {
   shopper?: Shopper;

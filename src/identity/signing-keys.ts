@@ -4,6 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { randomSecret } from '../secrets.ts';
 import type { Database, Sql } from '../storage/database.ts';
 import { prepare } from '../storage/prepare.ts';
+import { DAY_MS, MINUTE_MS } from '../time.ts';
 
 declare module '../storage/database.ts' {
   interface Tables {
@@ -22,8 +23,8 @@ export interface SigningKeyRow {
 
 const LOCK = 'signing keys';
 /** Our profile may be kept for five minutes by a cache in front of us, and then for five more by a platform. */
-const ANNOUNCED_MS = 10 * 60_000;
-const GRACE_MS = 7 * 86_400_000;
+const ANNOUNCED_MS = 10 * MINUTE_MS;
+const GRACE_MS = 7 * DAY_MS;
 
 const selectPublished = prepare((sql, { now }: { now: number }) =>
   sql

@@ -6,7 +6,7 @@ import { PRODUCTS_PART, shelfPart } from '../catalog/generations.ts';
 import type { Item, ShelfRow, Terms } from '../catalog/item.ts';
 import { readItems, readShelfRows } from '../catalog/parts.ts';
 import { readStores, type Shift, type Store, WEEKDAYS } from '../locations/store.ts';
-import { minorDigits } from '../money.ts';
+import { decimalAmount } from '../money.ts';
 import { readShopRecord } from '../settings/shop-record.ts';
 import type { Sql } from '../storage/database.ts';
 import { isoTime } from '../time.ts';
@@ -78,8 +78,7 @@ function inertText(cell: Cell): string {
 }
 
 function moneyWriter(currency: string): (amount: number | undefined) => Cell {
-  const digits = minorDigits(currency);
-  return (amount) => amount && `${(amount / 10 ** digits).toFixed(digits)} ${currency}`;
+  return (amount) => amount && `${decimalAmount(amount, currency)} ${currency}`;
 }
 
 function termColumns(currency: string): Columns<Terms> {

@@ -1,4 +1,5 @@
 import type { FastifyInstance } from 'fastify';
+import { leaveBodiesUnread } from '../http/bodies.ts';
 import { publishDocument } from '../http/documents.ts';
 import { MCP_PATH } from '../protocol/discovery.ts';
 import type { Runtime } from '../shop/runtime.ts';
@@ -18,8 +19,7 @@ export function oauthRoutes(app: FastifyInstance, runtime: Runtime): void {
   registrationRoutes(app, runtime);
   app.register(async (scope) => {
     // The library reads the body itself, and bounds it.
-    scope.removeAllContentTypeParsers();
-    scope.addContentTypeParser('*', (_request, _payload, done) => done(null));
+    leaveBodiesUnread(scope);
     for (const path of [OAUTH_PATHS.token, OAUTH_PATHS.revocation]) {
       scope.route({
         method: ['POST', 'OPTIONS'],

@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { stringify } from 'csv-stringify/sync';
 import { DateTime } from 'luxon';
 import { STOCK_SCALE } from '../catalog/product.ts';
-import { minorDigits, sumOf } from '../money.ts';
+import { decimalAmount, sumOf } from '../money.ts';
 import type { Bill } from '../pricing/bill.ts';
 import { amountOf, type Order, type OrderLine, quantityOf } from './order.ts';
 import { visibleLines } from './order-view.ts';
@@ -10,8 +10,7 @@ import { visibleLines } from './order-view.ts';
 type Cell = string | number | undefined;
 
 function money({ currency }: Order, amount: number): string {
-  const digits = minorDigits(currency);
-  return (amount / 10 ** digits).toFixed(digits);
+  return decimalAmount(amount, currency);
 }
 
 function localTime({ store }: Order, time: number): string {

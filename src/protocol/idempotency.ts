@@ -2,6 +2,7 @@ import { stringify } from 'safe-stable-stringify';
 import { digest } from '../secrets.ts';
 import type { Sql } from '../storage/database.ts';
 import { prepare } from '../storage/prepare.ts';
+import { HOUR_MS } from '../time.ts';
 import type { Call, Reply } from './call.ts';
 import type { Caller } from './caller.ts';
 import { ProtocolError } from './errors.ts';
@@ -22,7 +23,7 @@ interface KeyRow {
   expires_at: number;
 }
 
-const LIFETIME_MS = 48 * 3_600_000;
+const LIFETIME_MS = 48 * HOUR_MS;
 
 /** Thrown to undo a write when a twin of the same call has committed first. */
 export class TwinCommitted extends Error {}

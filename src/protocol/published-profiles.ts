@@ -2,16 +2,17 @@ import type { JsonWebKey } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { InvalidInput } from '../errors.ts';
 import { type Outbound, type OutboundReply, RefusedUrl, ReplyTooLarge } from '../outbound.ts';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../time.ts';
 import { AgentProfileDocument } from '../ucp.ts';
 import { checkJson, validator } from '../validation.ts';
 import { ProtocolError } from './errors.ts';
 import { AgentProfile } from './negotiation.ts';
 
 const FETCH = { timeoutMs: 5000, maxBytes: 256 * 1024, headers: { accept: 'application/json' } };
-const MIN_FRESH_MS = 60_000;
-const MAX_FRESH_MS = 3_600_000;
+const MIN_FRESH_MS = MINUTE_MS;
+const MAX_FRESH_MS = HOUR_MS;
 /** A platform whose own site is down can go on shopping for this long. */
-const MAX_STALE_MS = 86_400_000;
+const MAX_STALE_MS = DAY_MS;
 const FAILURE_BACK_OFF_MS = 10_000;
 const MAX_FETCHES_AT_ONCE = 64;
 

@@ -3,11 +3,11 @@ import ipaddr from 'ipaddr.js';
 import { LRUCache } from 'lru-cache';
 import type { AgentSettings } from '../settings/agents.ts';
 import type { Runtime } from '../shop/runtime.ts';
+import { MINUTE_MS } from '../time.ts';
 import { ProtocolError } from './errors.ts';
 
 type Limit = keyof AgentSettings['limits_per_minute'];
 
-const MINUTE_MS = 60_000;
 /** For each limit. One that is forgotten starts afresh, so a crowd can loosen a limit but never tighten it. */
 const MAX_REMEMBERED = 20_000;
 

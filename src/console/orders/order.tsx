@@ -73,7 +73,10 @@ function Alerts({ order: { needs_accepting, notes, payment } }: Props): JSX.Elem
   return (
     <>
       {payment.error && (
-        <Notice tone="bad">The payment processor refused, and is being asked again: {payment.error}</Notice>
+        <Notice tone="bad">
+          {payment.status !== 'due' && 'The payment processor refused, and is being asked again: '}
+          {payment.error}
+        </Notice>
       )}
       {needs_accepting && (
         <Notice tone="warn">

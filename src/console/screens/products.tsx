@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { ProductDetail, ProductList, StoreTerms } from '../../admin/product-routes.ts';
 import { InvalidInput } from '../../errors.ts';
 import { counted } from '../../importing/report.ts';
-import { formatMoney, minorDigits } from '../../money.ts';
+import { decimalAmount, formatMoney } from '../../money.ts';
 import { type Desk, type Screen, useDesk } from '../desk.ts';
 import { Filters, Form, Hidden, Input, Select, Submit } from '../ui/form.tsx';
 import { Page } from '../ui/page.tsx';
@@ -80,8 +80,7 @@ const list: Screen = {
 };
 
 function priceText(amount: number | undefined, currency: string): string {
-  const digits = minorDigits(currency);
-  return amount === undefined ? '' : (amount / 10 ** digits).toFixed(digits);
+  return amount === undefined ? '' : decimalAmount(amount, currency);
 }
 
 /** The values that a form started with. Only those that were changed are sent, so that a sale meanwhile is not undone. */
