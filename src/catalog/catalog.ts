@@ -1,7 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Item } from './item.ts';
 import { Product, type Variant } from './product.ts';
-import { Shelf, type Slots } from './shelf.ts';
+import { Shelf } from './shelf.ts';
+import type { Slots } from './slots.ts';
 
 const PRODUCTS_PER_TURN = 2000;
 

@@ -2,7 +2,8 @@ import type { Sql } from '../storage/database.ts';
 import { bumpRevision } from '../storage/revisions.ts';
 import type { Catalog } from './catalog.ts';
 import type { ShelfRow } from './item.ts';
-import { Shelf, type ShelfField, type Slots } from './shelf.ts';
+import { Shelf, type ShelfField } from './shelf.ts';
+import type { Slots } from './slots.ts';
 
 declare module '../storage/database.ts' {
   interface Tables {

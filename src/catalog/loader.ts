@@ -3,12 +3,14 @@ import { Catalog, Range } from './catalog.ts';
 import { applyChanges } from './changes.ts';
 import { type Part, PRODUCTS_PART, readPages, readParts, storeOfPart } from './generations.ts';
 import type { Item } from './item.ts';
-import { type Column, Shelf, type ShelfField, Slots } from './shelf.ts';
+import { type Column, Shelf, type ShelfField } from './shelf.ts';
 import { type ShelfPage, unpackShelfPage } from './shelf-page.ts';
+import { Slots } from './slots.ts';
 
 /** Reads the catalog into memory, and again after each import: only the parts that the import replaced. */
 export class CatalogLoader {
   readonly #sql: Sql;
+  /** Kept for as long as the process runs, so that shelves outlive a new product file. */
   readonly #slots = new Slots();
   readonly #changeRevisions = new WeakMap<Catalog, number>();
   #last: { catalog: Catalog; parts: Part[] } | undefined;
@@ -49,7 +51,7 @@ export class CatalogLoader {
     shelf.changeRevision = part.change_revision;
     for await (const page of readPages<ShelfPage>(this.#sql, part)) {
       const { ids, ...columns } = unpackShelfPage(page);
-      const slots = this.#slots.ofAll(ids);
+      const slots = ids.map((id) => this.#slots.of(id));
       for (const slot of slots) shelf.listed.set(slot, true);
       for (const [field, values] of Object.entries(columns)) {
         const column = shelf.columns[field as ShelfField] as Column<unknown>;

@@ -2,41 +2,6 @@ import type { ShelfRow } from './item.ts';
 
 export type ShelfField = keyof ShelfRow;
 
-/** Gives each item id a number for as long as the process runs, so that shelves outlive a new product file. */
-export class Slots {
-  readonly #byId = new Map<string, number>();
-  readonly #ids: string[] = [];
-  /** The slot that last came after each slot in a list. */
-  readonly #followers: number[] = [];
-
-  get size(): number {
-    return this.#byId.size;
-  }
-
-  of(itemId: string): number {
-    let slot = this.#byId.get(itemId);
-    if (slot === undefined) {
-      slot = this.#byId.size;
-      this.#byId.set(itemId, slot);
-      this.#ids.push(itemId);
-      this.#followers.push(slot);
-    }
-    return slot;
-  }
-
-  /** Stores mostly list their items in the same order, and checking that guess is much quicker than a look-up. */
-  ofAll(itemIds: string[]): number[] {
-    let last: number | undefined;
-    return itemIds.map((itemId) => {
-      const guess = last === undefined ? undefined : this.#followers[last];
-      const slot = guess !== undefined && this.#ids[guess] === itemId ? guess : this.of(itemId);
-      if (last !== undefined) this.#followers[last] = slot;
-      last = slot;
-      return slot;
-    });
-  }
-}
-
 /** One field for every slot. Values repeat a great deal, so each slot holds a small number that stands for one. */
 export class Column<Value> {
   #codes: Uint16Array | Uint32Array = new Uint16Array(0);

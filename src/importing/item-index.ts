@@ -1,5 +1,6 @@
 import type { Item } from '../catalog/item.ts';
-import { ItemMap, Places } from '../catalog/item-map.ts';
+import { ItemMap } from '../catalog/item-map.ts';
+import { Slots } from '../catalog/slots.ts';
 import type { Cells } from './rows/cells.ts';
 import { CodeIndex, parseCode } from './values/codes.ts';
 
@@ -18,8 +19,8 @@ export function readId(cells: Cells): string {
 /** The shop's products, by any code that an inventory row may use for one. */
 export class ItemIndex {
   readonly #all: Map<string, Item>;
-  readonly #places = new Places();
-  readonly #items = new ItemMap<Item>(this.#places);
+  readonly #slots = new Slots();
+  readonly #items = new ItemMap<Item>(this.#slots);
   #codes: CodeIndex | undefined;
   #plus: CodeIndex | undefined;
 
@@ -30,7 +31,7 @@ export class ItemIndex {
 
   /** An empty map by item id, which is quick to fill and to compare with others from here. */
   newMap<Value>(): ItemMap<Value> {
-    return new ItemMap(this.#places);
+    return new ItemMap(this.#slots);
   }
 
   find(code: string | undefined): Item | undefined {
