@@ -2,15 +2,13 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { present } from '../../test/support/presence.ts';
 import { BenchShop, residentMegabytes } from '../support/bench-shop.ts';
-import { type BenchRequest, type Load, measure, measureEach, percentile, type Throughput } from '../support/load.ts';
+import { type BenchRequest, type Load, measureInTurns, percentile, type Throughput } from '../support/load.ts';
 import type { BenchOptions } from '../support/options.ts';
 import { pick, seeded } from '../support/random.ts';
 import { printTable } from '../support/report.ts';
 import { mcpRequest } from '../support/requests.ts';
 import { readCsv, type ShopFiles, type SourceProduct, STORE_IDS, sourceProducts } from '../support/shop-files.ts';
 import { Meilisearch } from './meilisearch.ts';
-
-const WARM_UP_REQUESTS = 10_000;
 
 export async function benchSearchSpeed({ full }: BenchOptions): Promise<void> {
   for (const times of full ? [1, 10] : [1]) await BenchShop.use('sqlite', (shop) => compare(shop, times));
@@ -31,12 +29,6 @@ function searches(request: (query: string, store: string) => BenchRequest): () =
   };
 }
 
-/** Compilers and caches warm up by the number of requests, which a short run on a slow machine would not reach. */
-async function measureWarm(load: Load): Promise<Throughput> {
-  await measureEach(load, Array.from({ length: WARM_UP_REQUESTS }, load.next));
-  return measure(load);
-}
-
 function search(url: string, query: string, location: string): BenchRequest {
   return mcpRequest(url, 'search_catalog', { catalog: { query, context: { location } } });
 }
@@ -50,7 +42,7 @@ function* documents(files: ShopFiles): Generator<SourceProduct> {
   }
 }
 
-function timeMeilisearch(server: Meilisearch): Promise<Throughput> {
+function loadOf(server: Meilisearch): Load {
   const next = searches((query, store) =>
     server.request(query, {
       limit: 10,
@@ -58,7 +50,7 @@ function timeMeilisearch(server: Meilisearch): Promise<Throughput> {
       attributesToRetrieve: ['id', 'title', 'brand', 'product_type', `price_${store}`],
     }),
   );
-  return measureWarm({ url: server.url, pid: server.child.pid, next, expect: '"hits"' });
+  return { url: server.url, pid: server.child.pid, next, expect: '"hits"' };
 }
 
 /** How long each search takes, one after another, until an import with one more product can be searched. */
@@ -90,9 +82,10 @@ async function compare(shop: BenchShop, times: number): Promise<void> {
   const startSeconds = (performance.now() - started) / 1000;
   const megabytesAtStart = residentMegabytes(child.pid);
   const next = searches((query, store) => search(url, query, store));
-  const ours = await measureWarm({ url, pid: child.pid, next, expect: '"products"' });
+  const load = { url, pid: child.pid, next, expect: '"products"' };
+  const both = await Meilisearch.use(shop.folder, documents(files), (other) => measureInTurns([loadOf(other), load]));
+  const [ours, theirs] = (both?.reverse() ?? (await measureInTurns([load]))) as [Throughput, Throughput?];
   const megabytes = residentMegabytes(child.pid);
-  const theirs = await Meilisearch.use(shop.folder, documents(files), timeMeilisearch);
   const waits = await waitsDuringImport(shop, url, files);
 
   const row = (engine: string, result: Throughput): Record<string, string | number> => ({

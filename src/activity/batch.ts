@@ -78,7 +78,7 @@ export class ActivityBatch {
   }
 
   #addIfEmpty({ call, reply }: FinishedCall): void {
-    if (!reply?.json.includes('"products":[]')) return;
+    if (!reply?.json.startsWith('"products":[]', reply.json.indexOf('"products":'))) return;
     const { query = '', filters = {} } = call.input as { query?: string; filters?: object };
     const words = query.trim().toLowerCase().replace(/\s+/g, ' ');
     // With a filter, the words may not be why nothing was found.

@@ -2,11 +2,12 @@ import Type, { type Static } from 'typebox';
 import { type Option, optionsOf } from '../catalog/options.ts';
 import type { Variant } from '../catalog/product.ts';
 import { InvalidInput } from '../errors.ts';
+import { type JsonMembers, joinMembers, membersOf } from '../json-members.ts';
 import { type Failure, notFound, unlessEmpty } from '../messages.ts';
 import { Id, unused } from '../shop/request-fields.ts';
 import { noStores, type Visit } from '../shop/visit.ts';
 import { CatalogRequest, isOffered, offeredVariants, openShelves } from './catalog-filters.ts';
-import { productNotices, productView } from './product-view.ts';
+import { ProductViews, productNotices } from './product-view.ts';
 
 export const GetProductRequest = Type.Object({
   id: Type.String({ maxLength: 255, description: 'A product id or a variant id.' }),
@@ -25,7 +26,7 @@ export const GetProductRequest = Type.Object({
 type Request = Static<typeof GetProductRequest>;
 type Selection = Map<Option, string>;
 
-export function getProduct(outside: Visit, request: Request): object | Failure {
+export function getProduct(outside: Visit, request: Request): JsonMembers | Failure {
   const shelves = openShelves(outside, request);
   if (!shelves) return noStores();
   const { visit } = shelves;
@@ -52,16 +53,16 @@ export function getProduct(outside: Visit, request: Request): object | Failure {
     const fitting = carried.filter((variant) => matches(variant, new Map(selection).set(option, label)));
     return { label, exists: fitting.length > 0, available: fitting.some((variant) => visit.till.canSell(variant)) };
   };
-  return {
-    product: {
-      ...productView(visit, product, variants),
-      options: unlessEmpty(
-        options.map((option) => ({ name: option.name, values: option.values.map((label) => signals(option, label)) })),
-      ),
-      selected: unlessEmpty(Array.from(selection, ([{ name }, label]) => ({ name, label }))),
-    },
-    messages: unlessEmpty([...shelves.messages, ...productNotices(variants, '$.product')]),
+  const choice = {
+    options: unlessEmpty(
+      options.map((option) => ({ name: option.name, values: option.values.map((label) => signals(option, label)) })),
+    ),
+    selected: unlessEmpty(Array.from(selection, ([{ name }, label]) => ({ name, label }))),
   };
+  return joinMembers(
+    `"product":{${new ProductViews(visit).of(product, variants, { choice })}}`,
+    membersOf({ messages: unlessEmpty([...shelves.messages, ...productNotices(variants, '$.product')]) }),
+  );
 }
 
 function selectionOf(variant: Variant, options: Option[]): Selection {

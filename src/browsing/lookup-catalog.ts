@@ -1,10 +1,11 @@
 import Type, { type Static } from 'typebox';
 import type { Product, Variant } from '../catalog/product.ts';
+import { type JsonMembers, joinMembers, listMember, membersOf } from '../json-members.ts';
 import { type Failure, info, unlessEmpty } from '../messages.ts';
 import { Id } from '../shop/request-fields.ts';
 import { noStores, type Visit } from '../shop/visit.ts';
 import { CatalogRequest, isOffered, offeredVariants, openShelves } from './catalog-filters.ts';
-import { productNotices, productView } from './product-view.ts';
+import { ProductViews, productNotices } from './product-view.ts';
 
 export const LookupCatalogRequest = Type.Object({
   ids: Type.Array(Id, { minItems: 1, maxItems: 100, description: 'Product ids and variant ids.' }),
@@ -16,7 +17,7 @@ interface Input {
   match: 'exact' | 'featured';
 }
 
-export function lookupCatalog(outside: Visit, request: Static<typeof LookupCatalogRequest>): object | Failure {
+export function lookupCatalog(outside: Visit, request: Static<typeof LookupCatalogRequest>): JsonMembers | Failure {
   const shelves = openShelves(outside, request);
   if (!shelves) return noStores();
   const { visit, messages } = shelves;
@@ -34,12 +35,11 @@ export function lookupCatalog(outside: Visit, request: Static<typeof LookupCatal
     inputs.set(variant, [...(inputs.get(variant) ?? []), { id, match: exact ? 'exact' : 'featured' }]);
     found.set(variant.product, inputs);
   }
+  const views = new ProductViews(visit);
   const products = Array.from(found, ([product, inputs], position) => {
     const variants = [...inputs.keys()];
-    const view = productView(visit, product, variants);
-    for (const [index, variant] of view.variants.entries()) variant.inputs = inputs.get(variants[index] as Variant);
     messages.push(...productNotices(variants, `$.products[${position}]`));
-    return view;
+    return views.of(product, variants, { ofVariant: (variant) => ({ inputs: inputs.get(variant) }) });
   });
-  return { products, messages: unlessEmpty(messages) };
+  return joinMembers(listMember('products', products), membersOf({ messages: unlessEmpty(messages) }));
 }

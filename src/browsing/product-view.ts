@@ -1,27 +1,14 @@
 import { disclosuresOf } from '../catalog/disclosures.ts';
-import type { Item } from '../catalog/item.ts';
-import { type Option, optionsOf } from '../catalog/options.ts';
+import { optionsOf } from '../catalog/options.ts';
 import type { Product, Variant } from '../catalog/product.ts';
+import { type JsonMembers, joinMembers, listMember, membersOf } from '../json-members.ts';
 import { hasDeliveryArea } from '../locations/directory.ts';
 import { type Message, unlessEmpty } from '../messages.ts';
+import type { Price } from '../pricing/till.ts';
 import { unitPrice } from '../pricing/unit-price.ts';
-import { imageUrls } from '../shop/shop.ts';
 import type { StoreVisit } from '../shop/visit.ts';
 import { CAPABILITY } from '../ucp.ts';
-
-interface Money {
-  amount: number;
-  currency: string;
-}
-
-export interface VariantView extends Record<string, unknown> {
-  price: Money;
-  list_price?: Money;
-}
-
-export interface ProductView extends Record<string, unknown> {
-  variants: VariantView[];
-}
+import { type Card, cardOf } from './product-card.ts';
 
 /** UCP's names for the ways in which the variant can reach the shopper, the chosen one first. */
 export function methodsOf({ place, store, till }: StoreVisit, variant: Variant): ('pickup' | 'shipping')[] {
@@ -30,79 +17,89 @@ export function methodsOf({ place, store, till }: StoreVisit, variant: Variant):
   return store.pickup && till.carries(variant, 'pickup') ? ['shipping', 'pickup'] : ['shipping'];
 }
 
-/** The product with the given variants, of which there is at least one, priced at the visit's store. */
-export function productView(visit: StoreVisit, product: Product, variants: Variant[]): ProductView {
-  const options = optionsOf(product);
-  const views = variants.map((variant) => variantView(visit, variant, options));
-  const { lead } = product;
-  const isReduced = views.some((view) => view.list_price);
-  return {
-    id: product.id,
-    title: product.title,
-    description: { plain: lead.description ?? product.title },
-    url: lead.link,
-    categories: categoriesOf(lead),
-    price_range: rangeOf(views.map((view) => view.price)),
-    list_price_range: isReduced ? rangeOf(views.map((view) => view.list_price ?? view.price)) : undefined,
-    media: views[0]?.media,
-    options: unlessEmpty(options.map(({ name, values }) => ({ name, values: values.map((label) => ({ label })) }))),
-    variants: views,
-  };
-}
-
 /** The notices that must be shown beside the variants of the product that stands at `path` in the reply. */
 export function productNotices(variants: Variant[], path: string): Message[] {
   return variants.flatMap((variant, index) => disclosuresOf(variant, `${path}.variants[${index}]`));
 }
 
-function variantView(visit: StoreVisit, variant: Variant, options: Option[]): VariantView {
-  const { shop, till } = visit;
-  const { item, product } = variant;
-  const { currency } = shop;
-  const price = till.price(variant);
-  const status = till.availability(variant);
-  const availability = { available: status === 'in_stock', status };
-  // The product already gives the description that its variants share, which may be long.
-  const hasOwnDescription = item.description && item.description !== product.lead.description;
-  return {
-    id: variant.id,
-    title: variant.title,
-    description: { plain: hasOwnDescription ? item.description : variant.title },
-    barcodes: item.gtin ? [{ type: item.gtin.length <= 5 ? 'PLU' : 'GTIN', value: item.gtin }] : undefined,
-    url: item.link === product.lead.link ? undefined : item.link,
-    price: { amount: price.amount, currency },
-    list_price: price.listAmount === undefined ? undefined : { amount: price.listAmount, currency },
-    quantity_unit: variant.quantityUnit,
-    unit_price: unitPrice(variant, price, currency),
-    availability,
-    options: unlessEmpty(options.map(({ name, labels }) => ({ name, label: labels.get(variant) }))),
-    media: imageUrls(shop, variant).map((url) => ({ type: 'image', url })),
-    tags: unlessEmpty([price.reason && `${price.reason}_price`, item.snapEligible && 'snap_eligible'].filter(Boolean)),
-    metadata:
-      item.minimumAge || item.maxQuantity || item.deposit
-        ? { minimum_age: item.minimumAge, max_quantity: item.maxQuantity, deposit: item.deposit }
-        : undefined,
-    fulfillment: visit.capabilities.has(CAPABILITY.fulfillment)
-      ? {
-          methods: methodsOf(visit, variant).map((type) => ({
-            type,
-            location: type === 'pickup' ? visit.store.id : undefined,
-            availability,
-          })),
-        }
-      : undefined,
-  };
+/** What an operation says of a product beside what all of them do. */
+interface Additions {
+  /** In place of the plain list of options. */
+  choice?: { options: object[] | undefined; selected: object[] | undefined };
+  ofVariant?: (variant: Variant) => object;
 }
 
-function categoriesOf({ category, googleCategory }: Item): object[] | undefined {
-  const categories = category ? [{ value: category, taxonomy: 'merchant' }] : [];
-  if (googleCategory) categories.push({ value: googleCategory, taxonomy: 'google_product_category' });
-  return unlessEmpty(categories);
+/** Writes the products of one reply, priced at the visit's store. */
+export class ProductViews {
+  readonly #visit: StoreVisit;
+  /** By status and number of methods. Most variants of a reply are alike in both. */
+  readonly #supplies: Record<string, JsonMembers[]> = {};
+
+  constructor(visit: StoreVisit) {
+    this.#visit = visit;
+  }
+
+  /** The product with the given variants, of which there is at least one. */
+  of(product: Product, variants: Variant[], { choice = choiceOf(product), ofVariant }: Additions = {}): JsonMembers {
+    const { shop, till } = this.#visit;
+    const cards = variants.map((variant) => cardOf(shop, variant));
+    const prices = variants.map((variant) => till.price(variant));
+    const views = variants.map((variant, at) =>
+      joinMembers(
+        (cards[at] as Card).variant,
+        this.#offer(variant, prices[at] as Price),
+        this.#supply(variant),
+        ofVariant ? membersOf(ofVariant(variant)) : '',
+      ),
+    );
+    const isReduced = prices.some(({ listAmount }) => listAmount !== undefined);
+    return joinMembers(
+      (cards[0] as Card).product,
+      `"price_range":${this.#range(prices.map(({ amount }) => amount))}`,
+      isReduced ? `"list_price_range":${this.#range(prices.map((price) => price.listAmount ?? price.amount))}` : '',
+      choice ? membersOf(choice) : '',
+      listMember('variants', views),
+    );
+  }
+
+  #money(amount: number): string {
+    return `{"amount":${amount},"currency":"${this.#visit.shop.currency}"}`;
+  }
+
+  #range(amounts: number[]): string {
+    const min = amounts.reduce((a, b) => Math.min(a, b));
+    const max = amounts.reduce((a, b) => Math.max(a, b));
+    return `{"min":${this.#money(min)},"max":${this.#money(max)}}`;
+  }
+
+  #offer(variant: Variant, price: Price): JsonMembers {
+    const unit_price = unitPrice(variant, price, this.#visit.shop.currency);
+    const isSnap = variant.item.snapEligible;
+    const tags = (price.reason || isSnap) && [price.reason && `${price.reason}_price`, isSnap && 'snap_eligible'];
+    return joinMembers(
+      `"price":${this.#money(price.amount)}`,
+      price.listAmount === undefined ? '' : `"list_price":${this.#money(price.listAmount)}`,
+      unit_price || tags ? membersOf({ unit_price, tags: tags ? tags.filter(Boolean) : undefined }) : '',
+    );
+  }
+
+  #supply(variant: Variant): JsonMembers {
+    const { till, capabilities, store } = this.#visit;
+    const status = till.availability(variant);
+    const types = methodsOf(this.#visit, variant);
+    this.#supplies[status] ??= [];
+    const known = this.#supplies[status][types.length];
+    if (known) return known;
+    const availability = { available: status === 'in_stock', status };
+    const methods = types.map((type) => ({ type, location: type === 'pickup' ? store.id : undefined, availability }));
+    const fulfillment = capabilities.has(CAPABILITY.fulfillment) ? { methods } : undefined;
+    const supply = membersOf({ availability, fulfillment });
+    this.#supplies[status][types.length] = supply;
+    return supply;
+  }
 }
 
-function rangeOf(prices: Money[]): { min: Money; max: Money } {
-  return {
-    min: prices.reduce((low, price) => (price.amount < low.amount ? price : low)),
-    max: prices.reduce((high, price) => (price.amount > high.amount ? price : high)),
-  };
+function choiceOf(product: Product): Additions['choice'] {
+  const options = optionsOf(product).map(({ name, values }) => ({ name, values: values.map((label) => ({ label })) }));
+  return unlessEmpty(options) && { options, selected: undefined };
 }

@@ -1,4 +1,5 @@
 import { parseJson } from '../http/json.ts';
+import { membersOf } from '../json-members.ts';
 import type { Carrier } from '../protocol/call.ts';
 import { toProtocolError } from '../protocol/errors.ts';
 import type { Services } from '../protocol/services.ts';
@@ -27,10 +28,10 @@ const MAX_BATCH = 50;
 const RESOURCE_NOT_FOUND = -32002;
 const CAPABILITIES = { tools: {}, resources: {}, prompts: {} };
 const SERVER_INFO = { name: 'ucp-grocer', version: VERSION };
-const STATELESS_MEMBERS = JSON.stringify({
+const STATELESS_MEMBERS = membersOf({
   resultType: 'complete',
   _meta: { 'io.modelcontextprotocol/serverInfo': SERVER_INFO },
-}).slice(1, -1);
+});
 
 export interface Channel {
   services: Services;
@@ -77,7 +78,7 @@ async function answer({ services, transport, carrier }: Channel, message: unknow
       checkJson(message);
       // All else but a filled-in prompt is the same for all callers, so the stateless revision may cache it.
       const cache = stateless && request.method !== 'prompts/get' ? { ttlMs: 60_000, cacheScope: 'public' } : {};
-      members = JSON.stringify({ ...describe(services.live.current, request, stateless), ...cache }).slice(1, -1);
+      members = membersOf({ ...describe(services.live.current, request, stateless), ...cache });
     }
     reply = resultReply(request.id, stateless ? `{${members},${STATELESS_MEMBERS}}` : `{${members}}`);
   } catch (thrown) {

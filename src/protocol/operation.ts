@@ -1,4 +1,5 @@
 import type { Static, TObject } from 'typebox';
+import type { JsonMembers } from '../json-members.ts';
 import type { Failure } from '../messages.ts';
 import type { Visit } from '../shop/visit.ts';
 import type { Sql } from '../storage/database.ts';
@@ -8,7 +9,7 @@ import type { Caller } from './caller.ts';
 import type { Services } from './services.ts';
 
 /** An operation's reply, without the `ucp` envelope. */
-export type Outcome = object | Failure;
+export type Outcome = object | JsonMembers | Failure;
 
 export interface OperationContext<Input> {
   services: Services;

@@ -1,5 +1,5 @@
-import { setImmediate as endOfTurn } from 'node:timers/promises';
 import { InvalidInput } from '../errors.ts';
+import { membersOf } from '../json-members.ts';
 import { error, Failure } from '../messages.ts';
 import type { Sql } from '../storage/database.ts';
 import { UCP_VERSION } from '../ucp.ts';
@@ -10,18 +10,19 @@ import { errorCodeOf, ProtocolError } from './errors.ts';
 import { IdempotencyKey, TwinCommitted } from './idempotency.ts';
 import type { Operation, OperationContext, Outcome } from './operation.ts';
 import type { Services } from './services.ts';
+import { endOfTurn } from './turn.ts';
 
 /** Every call takes these steps, whichever way it came in. Throws what `toProtocolError` turns into a reply. */
 export async function runCall(services: Services, call: Call): Promise<Reply> {
+  // Calls that take each step together find its code in the processor's cache, and their replies wake the reader once.
+  // Writes already wait for their shared commit.
+  if (call.operation.effect === 'reads') await endOfTurn();
   const start = performance.now();
   let caller: Caller | undefined;
   try {
     caller = await identifyCaller(services, services.live.current, call);
     const reply = await answer(services, call, caller);
     services.calls.emit('finished', { call, caller, outcome: reply.outcome, reply, ms: performance.now() - start });
-    // Replies that are written together wake the reader once, and leave the processor's caches to our own work
-    // until then. Those to writes already wait for their shared commit.
-    if (call.operation.effect === 'reads') await endOfTurn();
     return reply;
   } catch (thrown) {
     const outcome = errorCodeOf(thrown);
@@ -91,7 +92,9 @@ function render(operation: Operation, caller: Caller, outcome: Outcome): Reply {
     };
     return { status: 200, json: JSON.stringify(payload), outcome: outcome.messages[0]?.code ?? 'error' };
   }
+  const status = operation.effect === 'creates' ? 201 : 200;
+  if (typeof outcome === 'string') return { status, json: `{${membersOf({ ucp })},${outcome}}`, outcome: 'ok' };
   // A checkout adds its payment handlers to the envelope.
   const payload = 'ucp' in outcome ? { ...outcome, ucp: { ...ucp, ...(outcome.ucp as object) } } : { ucp, ...outcome };
-  return { status: operation.effect === 'creates' ? 201 : 200, json: JSON.stringify(payload), outcome: 'ok' };
+  return { status, json: JSON.stringify(payload), outcome: 'ok' };
 }
