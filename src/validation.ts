@@ -85,8 +85,9 @@ function findFault(value: unknown, depth: number): { path: string; problem: stri
   if (typeof value === 'string' && value.includes('\0')) return { path: '', problem: 'must not hold a NUL character.' };
   if (typeof value !== 'object' || value === null) return undefined;
   if (depth === MAX_NESTING) return { path: '', problem: `is nested more than ${MAX_NESTING} levels deep.` };
-  for (const key in value) {
-    if (key.includes('\0')) return { path: '', problem: 'must not have a NUL character in the name of a field.' };
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+    if (typeof key === 'string' && key.includes('\0'))
+      return { path: '', problem: 'must not have a NUL character in the name of a field.' };
     const fault = findFault((value as Record<string, unknown>)[key], depth + 1);
     if (fault) return { ...fault, path: (Array.isArray(value) ? `[${key}]` : `.${key}`) + fault.path };
   }

@@ -65,13 +65,15 @@ export interface FoundMeasure extends Measure {
 
 /** Every amount in a text: "750ml", "1.5 lb", "1/2 gal". A multipack, "12 x 12 fl oz", is its whole content. */
 export function findMeasures(text: string): FoundMeasure[] {
-  if (!/\d/.test(text)) return [];
-  return Array.from(text.matchAll(MEASURE), (match) => ({
-    value: Number(match[1] ?? match.at(-2) ?? match.at(-1) ?? 1) * parseNumber(match[2] as string),
-    unit: UNITS[UNIT_NAMES.find((_, index) => match[index + 3] !== undefined) as keyof typeof UNITS],
-    start: match.index,
-    end: match.index + match[0].length,
-  })).filter(({ value }) => value > 0 && value < 1e7);
+  const found: FoundMeasure[] = [];
+  if (!/\d/.test(text)) return found;
+  // `matchAll` would copy the pattern, which takes longer than matching it.
+  for (let match = MEASURE.exec(text); match; match = MEASURE.exec(text)) {
+    const value = Number(match[1] ?? match.at(-2) ?? match.at(-1) ?? 1) * parseNumber(match[2] as string);
+    const unit = UNITS[UNIT_NAMES[match.slice(3).findIndex(Boolean)] as keyof typeof UNITS];
+    if (value > 0 && value < 1e7) found.push({ value, unit, start: match.index, end: MEASURE.lastIndex });
+  }
+  return found;
 }
 
 /** The amount that a size states, or nothing where it states none or several that differ. */

@@ -178,9 +178,22 @@ function readingsOf(lines: Line[]): Reading[] {
   );
 }
 
-/** Ways to read a query, from the most literal. The first that the store has anything for is the answer. */
-export function* attempts(lines: Line[], respelled: () => Line[]): Generator<Plan[]> {
+export interface Attempts {
+  /** From the most literal. The first that the store has anything for is the answer. */
+  ways: Iterable<Plan[]>;
+  /** What follows the thing itself: products made from it, flavoured with it or used on it. */
+  related(): Plan[];
+}
+
+export function attemptsAt(lines: Line[], respelled: () => Line[]): Attempts {
   const readings = readingsOf(lines);
+  return {
+    ways: waysToRead(lines, readings, respelled),
+    related: () => readings.map((reading) => reading.mentions().insisting()),
+  };
+}
+
+function* waysToRead(lines: Line[], readings: Reading[], respelled: () => Line[]): Generator<Plan[]> {
   const titles = lines.flatMap(({ title }) => (title ? new Reading(title, false) : []));
   yield titles.flatMap((title) => title.itself());
   yield titles.flatMap((title) => title.names());
@@ -197,9 +210,4 @@ export function* attempts(lines: Line[], respelled: () => Line[]): Generator<Pla
   yield looser.flatMap((reading) => reading.itself());
   yield [...readings, ...looser].flatMap((reading) => reading.standIns());
   yield readings.flatMap((reading) => reading.aisleWords());
-}
-
-/** What follows the thing itself: products made from it, flavoured with it or used on it. */
-export function related(lines: Line[]): Plan[] {
-  return readingsOf(lines).map((reading) => reading.mentions().insisting());
 }

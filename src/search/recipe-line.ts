@@ -32,9 +32,12 @@ export function splitMeasure(query: string): { words: Word[]; text: string; meas
     .replace(/\s+/g, ' ')
     .replace(/(?<=[a-z]{2}|\dg) ?\/ ?(?=\d)/gi, ' ')
     .replace(/\band\/or\b/gi, 'or');
-  const [first] = findMeasures(text);
+  const measures = findMeasures(text);
+  const [first] = measures;
   const measure = amountOfMeasure(first);
-  const rest = (first ? withoutMeasures(text) : text).replace(PART_OF, '1 ').replace(/(?<=\d)[/.,–-](?=\d)/g, ' ');
+  const rest = withoutMeasures(text, measures)
+    .replace(PART_OF, '1 ')
+    .replace(/(?<=\d)[/.,–-](?=\d)/g, ' ');
   // The measure leaves a number behind, so that what follows still reads as a unit: "28 oz can".
   const isCounted = (first && first.start < 2) || isContainer(BEFORE_OF.exec(text)?.[1] ?? '');
   return { words: readWords(isCounted ? `1 ${rest}` : rest), text, measure };

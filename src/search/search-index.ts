@@ -7,7 +7,7 @@ import { Pacer } from './pacer.ts';
 import { type Amount, amountOfMeasure } from './packs.ts';
 import type { Plan } from './plan.ts';
 import { Ranking, Scratch } from './ranking.ts';
-import { attempts, related } from './readings.ts';
+import { attemptsAt } from './readings.ts';
 import { type Line, readLine, splitMeasure } from './recipe-line.ts';
 import { Rewrites } from './rewrites.ts';
 import { Speller } from './speller.ts';
@@ -59,9 +59,10 @@ export class SearchIndex {
         .map(read);
     const amount = lines[0]?.amount;
     const list = new HitList(this.#corpus, options, amount);
-    for (const plans of attempts(lines, respelled)) {
+    const { ways, related } = attemptsAt(lines, respelled);
+    for (const plans of ways) {
       if (!list.add(this.#rank(plans, amount))) continue;
-      if (!list.isFull) list.add(this.#rank(related(lines), amount));
+      if (!list.isFull) list.add(this.#rank(related(), amount));
       break;
     }
     return list.hits;

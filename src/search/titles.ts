@@ -4,8 +4,8 @@ import { readWords } from './words.ts';
 
 const LONGEST_TITLE = 300;
 
-export function withoutMeasures(text: string): string {
-  return findMeasures(text).reduceRight((rest, { start, end }) => `${rest.slice(0, start)} ${rest.slice(end)}`, text);
+export function withoutMeasures(text: string, measures = findMeasures(text)): string {
+  return measures.reduceRight((rest, { start, end }) => `${rest.slice(0, start)} ${rest.slice(end)}`, text);
 }
 
 export function readTitle(title: string): Phrase[] {
