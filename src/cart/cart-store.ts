@@ -2,6 +2,7 @@ import type { Place } from '../locations/place.ts';
 import type { Buyer } from '../shop/request-fields.ts';
 import type { Owner } from '../shop/visit.ts';
 import type { Sql } from '../storage/database.ts';
+import { lookUp } from '../storage/look-up.ts';
 import { prepare } from '../storage/prepare.ts';
 import { DAY_MS } from '../time.ts';
 import type { Contents } from './contents.ts';
@@ -50,7 +51,7 @@ function cartOf(row: CartRow | undefined): Cart | undefined {
   return cart;
 }
 
-const select = prepare((sql, { id }: { id: string }) => sql.selectFrom('carts').selectAll().where('id', '=', id));
+const select = lookUp('id', (sql, ids) => sql.selectFrom('carts').selectAll().where('id', 'in', ids));
 
 const selectForUpdate = prepare((sql, { id }: { id: string }) =>
   sql.selectFrom('carts').selectAll().where('id', '=', id).forUpdate(),
@@ -67,7 +68,7 @@ const update = prepare((sql, { id, shopper_id, expires_at, document }: CartRow) 
 const remove = prepare((sql, { id }: { id: string }) => sql.deleteFrom('carts').where('id', '=', id));
 
 export async function findCart(sql: Sql, id: string): Promise<Cart | undefined> {
-  return cartOf((await select(sql, { id })).rows[0]);
+  return cartOf(await select(sql, id));
 }
 
 /** Reads the cart and keeps other writers from it until the transaction ends. */
@@ -101,7 +102,7 @@ export async function markCartOrdered(tx: Sql, id: string, ordered: Cart['lines'
 }
 
 export async function findOrderedCart(sql: Sql, id: string): Promise<OrderedCart | undefined> {
-  const [row] = (await select(sql, { id })).rows;
+  const row = await select(sql, id);
   const cart = row && (JSON.parse(row.document) as Cart | OrderedCart);
   return cart && 'orderUrl' in cart ? cart : undefined;
 }

@@ -1,6 +1,6 @@
 import { digest, randomSecret } from '../secrets.ts';
 import type { Sql } from '../storage/database.ts';
-import { prepare } from '../storage/prepare.ts';
+import { lookUp } from '../storage/look-up.ts';
 import { HOUR_MS } from '../time.ts';
 import { type Shopper, shopperOfRow } from './shoppers.ts';
 
@@ -70,19 +70,18 @@ export async function revokeAccessToken(tx: Sql, token: string): Promise<void> {
   await tx.deleteFrom('access_tokens').where('hash', '=', digest(token)).execute();
 }
 
-const selectToken = prepare((sql, { hash, now }: { hash: string; now: number }) =>
+const selectToken = lookUp('hash', (sql, hashes) =>
   sql
     .selectFrom('access_tokens')
     .leftJoin('shoppers', 'shoppers.id', 'access_tokens.shopper_id')
-    .select(['scopes', 'platform', 'shoppers.id', 'shoppers.email', 'shoppers.document'])
-    .where('hash', '=', hash)
-    .where('expires_at', '>', now),
+    .select(['hash', 'expires_at', 'scopes', 'platform', 'shoppers.id', 'shoppers.email', 'shoppers.document'])
+    .where('hash', 'in', hashes),
 );
 
 /** Read on every call, so that revoking a token takes effect at once on every node. */
 export async function findAccessToken(sql: Sql, token: string): Promise<AccessToken | undefined> {
-  const [row] = (await selectToken(sql, { hash: digest(token), now: Date.now() })).rows;
-  if (!row) return undefined;
+  const row = await selectToken(sql, digest(token));
+  if (!row || row.expires_at <= Date.now()) return undefined;
   const { id, email, document } = row;
   const shopper = id && document ? shopperOfRow({ id, email, document }) : undefined;
   return { shopper, scopes: row.scopes.split(' '), platform: row.platform ?? undefined };

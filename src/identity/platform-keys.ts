@@ -1,6 +1,6 @@
 import { digest, randomSecret } from '../secrets.ts';
 import type { Sql } from '../storage/database.ts';
-import { prepare } from '../storage/prepare.ts';
+import { lookUp } from '../storage/look-up.ts';
 
 declare module '../storage/database.ts' {
   interface Tables {
@@ -26,13 +26,13 @@ export async function createPlatformKey(tx: Sql, platform: string): Promise<{ id
   return { id, secret };
 }
 
-const selectPlatform = prepare((sql, { hash }: { hash: string }) =>
-  sql.selectFrom('platform_keys').select('platform').where('hash', '=', hash),
+const selectPlatform = lookUp('hash', (sql, hashes) =>
+  sql.selectFrom('platform_keys').select(['hash', 'platform']).where('hash', 'in', hashes),
 );
 
 /** Read on every call, so that revoking a key takes effect at once on every node. */
 export async function platformOfKey(sql: Sql, secret: string): Promise<string | undefined> {
-  return (await selectPlatform(sql, { hash: digest(secret) })).rows[0]?.platform;
+  return (await selectPlatform(sql, digest(secret)))?.platform;
 }
 
 export function listPlatformKeys(sql: Sql): Promise<PlatformKey[]> {

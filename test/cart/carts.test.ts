@@ -218,6 +218,29 @@ describe('a cart', () => {
     }
   });
 
+  test("gives each of many callers at once its own cart, and none another shopper's", async () => {
+    const owners = [];
+    for (let at = 0; at < 70; at++) {
+      const token = await shop.token(`crowd${at}@example.com`);
+      owners.push({ token, cart: await create({ milk: at + 1 }, AT_A, { token }) });
+    }
+    const answers = await Promise.all(
+      owners.map(({ token, cart }, at) =>
+        Promise.all([
+          get(cart, { token }),
+          get(owners.at(at - 1).cart, { token }),
+          shop.agent.send('get_cart', undefined, { id: cart.id, token: `${token}0` }),
+          fetch(`${shop.url}/cart/%00/key`),
+        ]),
+      ),
+    );
+    answers.forEach(([own, others, forged, page], at) => {
+      expect(quantitiesOf(own)).toEqual({ milk: at + 1 });
+      expect([codesOf(others), forged.status]).toEqual([['not_found'], 401]);
+      expect(page.status).toBeLessThan(500);
+    });
+  });
+
   test('holds one whole update of several that arrive at once', async () => {
     const cart = await create({ milk: 1 });
     await Promise.all([1, 2, 3, 4, 5, 6].map((count) => update(cart, { milk: count, tea1: count })));
