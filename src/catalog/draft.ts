@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { ahead } from '../ahead.ts';
 import { randomSecret } from '../secrets.ts';
 import type { Database, Sql, Tables } from '../storage/database.ts';
 import { bumpRevision } from '../storage/revisions.ts';
@@ -8,7 +9,7 @@ import { CATALOG_REVISION, type Part, readParts, storeOfPart } from './generatio
 const ABANDONED_AFTER_MS = DAY_MS;
 const CHARACTERS_PER_WRITE = 1_000_000;
 const WRITES_BEHIND = 3;
-const PAGES_PER_DELETE = 10;
+const PAGES_PER_DELETE = 25;
 const CHANGES_PER_DELETE = 2000;
 
 type PageRun = Pick<Part, 'generation' | 'part'>;
@@ -62,9 +63,7 @@ export class Draft {
     const write = Promise.resolve(this.#writes.at(-1)).then(() =>
       writeInTurn(this.#database, (tx) => tx.insertInto('catalog_pages').values(rows).execute()),
     );
-    // A failure is thrown by whoever next waits for a write.
-    write.catch(() => {});
-    await (this.#writes.push(write) > WRITES_BEHIND ? this.#writes.shift() : nextTurn());
+    await (this.#writes.push(ahead(write)) > WRITES_BEHIND ? this.#writes.shift() : nextTurn());
   }
 
   /** Makes all parts live for every node at once; or none, and names those that another import has replaced. */

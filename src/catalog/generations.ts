@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { ahead } from '../ahead.ts';
 import type { Sql } from '../storage/database.ts';
 
 /*
@@ -27,6 +28,7 @@ export interface Part {
 export const CATALOG_REVISION = 'catalog';
 export const PRODUCTS_PART = 'products';
 const SHELF_PREFIX = 'shelf:';
+const PAGES_PER_READ = 2;
 
 export function shelfPart(storeId: string): string {
   return SHELF_PREFIX + storeId;
@@ -44,14 +46,23 @@ export function readParts(sql: Sql): Promise<Part[]> {
 export class GenerationGone extends Error {}
 
 export async function* readPages<Page>(sql: Sql, { generation, part, pages }: Part): AsyncGenerator<Page> {
-  for (let page = 0; page < pages; page++) {
-    const row = await sql
+  const read = (first: number): Promise<{ content: string }[]> =>
+    sql
       .selectFrom('catalog_pages')
       .select('content')
-      .where((eb) => eb.and({ generation, part, page }))
-      .executeTakeFirst();
-    if (!row) throw new GenerationGone(`Page ${page} of ${part} is gone.`);
-    yield JSON.parse(row.content) as Page;
-    await nextTurn();
+      .where((eb) => eb.and({ generation, part }))
+      .where((eb) => eb.between('page', first, first + PAGES_PER_READ - 1))
+      .orderBy('page')
+      .execute();
+  let next: ReturnType<typeof read> | undefined;
+  for (let first = 0; first < pages; first += PAGES_PER_READ) {
+    const rows = await (next ?? read(first));
+    if (rows.length < Math.min(PAGES_PER_READ, pages - first)) throw new GenerationGone(`Pages of ${part} are gone.`);
+    // A database server fetches the next pages while these are parsed.
+    next = first + PAGES_PER_READ < pages ? ahead(read(first + PAGES_PER_READ)) : undefined;
+    for (const { content } of rows) {
+      await nextTurn();
+      yield JSON.parse(content) as Page;
+    }
   }
 }

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { download } from '../importing/download.ts';
 import type { Field } from '../importing/fields.ts';
@@ -60,6 +61,8 @@ export function addImportCommand(program: Command): void {
       '\nExits 0 when every row loaded, 2 when some were skipped, and 1 when nothing changed because of a fault.',
     )
     .action(async (kind: ImportKind | 'images', path: string, flags: Flags) => {
+      // Each store's rows are garbage once written, and V8 would let them grow to three times what is live.
+      setFlagsFromString('--heap-growing-percent=150');
       process.exitCode = await withDatabase(flags, (database) =>
         kind === 'images' ? loadImages(database, path, flags) : loadFile(database, kind, path, flags),
       );

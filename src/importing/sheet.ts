@@ -44,7 +44,8 @@ export class Sheet {
   readonly headings = new Set<string>();
   readonly #rest: AsyncIterable<Row[]>;
   readonly #headerRow: Row;
-  readonly #headerTexts: Set<string | undefined>;
+  /** By length. */
+  readonly #headerTexts: (string[] | undefined)[] = [];
   readonly #places: Places;
   /** Where a section's heading may stand. */
   readonly #headingPlaces: number[];
@@ -73,7 +74,9 @@ export class Sheet {
   ) {
     [this.table, this.#headerRow, this.#rest] = [table, header, all];
     const names = header.cells.map((cell) => cell?.trim().slice(0, MAX_HEADER_LENGTH) ?? '');
-    this.#headerTexts = new Set(names.filter(Boolean).map((name) => name.toLowerCase()));
+    for (const name of names.filter(Boolean)) {
+      this.#headerTexts[name.length] = [...(this.#headerTexts[name.length] ?? []), name.toLowerCase()];
+    }
     const keys = names.map(headerKey);
     const isInstacart = options.kind === 'inventory' && keys.includes('lookupcode') && keys.includes('itemname');
     this.kind = isInstacart ? 'products' : options.kind;
@@ -152,8 +155,7 @@ export class Sheet {
 
   /** Refuses a second header that is unlike the first, since the rows below it would be read under the wrong one. */
   #repeatsHeader({ line, cells }: Row): boolean {
-    const mayBeHeader = (cell: Row['cells'][number]): boolean => this.#headerTexts.has(cell?.trim().toLowerCase());
-    if (!mayBeHeader(cells[0]) && !mayBeHeader(cells[1])) return false;
+    if (!this.#isHeaderText(cells[0]) && !this.#isHeaderText(cells[1])) return false;
     const keys = cells.slice(0, MAX_COLUMNS).map((cell) => headerKey(cell?.slice(0, MAX_HEADER_LENGTH) ?? ''));
     const header = this.columns.map((column) => headerKey(column.header));
     if (header.every((key, place) => key === (keys[place] ?? ''))) return true;
@@ -162,6 +164,12 @@ export class Sheet {
     throw new UserError(
       `Line ${line} is a second header, with other columns than line ${this.#headerRow.line}. Import each table as a file of its own.`,
     );
+  }
+
+  /** The length rules out most cells, and more quickly than their text. */
+  #isHeaderText(cell: Row['cells'][number]): boolean {
+    const text = cell?.trim() ?? '';
+    return this.#headerTexts[text.length]?.includes(text.toLowerCase()) ?? false;
   }
 
   #isSummary(row: Row): boolean {

@@ -26,7 +26,7 @@ const LAYERS = [
   'settings protocol/errors.ts',
   'storage deployment.ts paging.ts',
   'outbound.ts validation.ts',
-  'errors.ts json-members.ts log.ts messages.ts money.ts secrets.ts time.ts ucp.ts version.ts',
+  'ahead.ts errors.ts json-members.ts log.ts messages.ts money.ts secrets.ts time.ts ucp.ts version.ts',
 ].map((row) => row.split(' '));
 
 /** Libraries that only these parts may know of, types included. */

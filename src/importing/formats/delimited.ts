@@ -32,7 +32,7 @@ export function readDelimited(text: AsyncIterable<string>, head: string, options
     const takeRows = (): Row[] =>
       records.splice(0).map((cells) => {
         const row = { line, cells };
-        line += 1 + linesWithin(row, delimiter);
+        line += unfinished === undefined ? 1 + linesWithin(row, delimiter) : 1;
         return row;
       });
 

@@ -1,6 +1,7 @@
-import { type FileHandle, open, unlink } from 'node:fs/promises';
+import { type FileHandle, type FileReadResult, open, unlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { ahead } from '../../ahead.ts';
 import { UserError } from '../../errors.ts';
 import { newId } from '../../secrets.ts';
 
@@ -18,10 +19,13 @@ export async function openScratchFile(): Promise<FileHandle> {
 }
 
 export async function* chunksOf(file: FileHandle): AsyncGenerator<Buffer> {
-  for (let position = 0; ; ) {
-    const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, position);
+  const read = (position: number): Promise<FileReadResult<Buffer>> =>
+    ahead(file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, position));
+  for (let position = 0, next = read(0); ; ) {
+    const { buffer, bytesRead } = await next;
     if (bytesRead === 0) return;
     position += bytesRead;
+    next = read(position);
     yield buffer.subarray(0, bytesRead);
   }
 }
