@@ -13,6 +13,8 @@ function createAjv(options: Options): Ajv {
     verbose: true,
     validateSchema: false,
     meta: false,
+    // It takes longer than it saves.
+    code: { optimize: false },
     ...options,
   });
   formats.default(ajv);

@@ -10,7 +10,6 @@ import type { Mapping } from '../importing/mapping/columns.ts';
 import { counted, IMPORT_KINDS, type ImportKind, some } from '../importing/report.ts';
 import { faultLines, progressLine, summaryLines } from '../importing/report-text.ts';
 import type { ImportOptions, Progress } from '../importing/run.ts';
-import { Outbound } from '../outbound.ts';
 import { ENCODINGS } from '../settings/feeds.ts';
 import type { Database } from '../storage/database.ts';
 import { type ShopOptions, shopCommand, withDatabase } from './options.ts';
@@ -75,9 +74,10 @@ function addPair(pair: string, earlier: Mapping['columns']): Mapping['columns'] 
   return { ...earlier, [header.trim()]: (field?.trim() as Field) || null };
 }
 
-function sourceOf(path: string): Source & { name: string } {
+async function sourceOf(path: string): Promise<Source & { name: string }> {
   if (path === '-') return { content: process.stdin, name: 'standard input' };
   if (!/^https?:\/\//i.test(path)) return { path, name: basename(path) };
+  const { Outbound } = await import('../outbound.ts');
   return {
     content: download(new Outbound({ allowLoopback: true }), { url: path }),
     name: URL.parse(path)?.host ?? 'URL',
@@ -94,7 +94,7 @@ function progressPrinter(): (progress: Progress) => void {
 }
 
 async function loadFile(database: Database, kind: ImportKind, path: string, flags: Flags): Promise<number> {
-  const source = sourceOf(path);
+  const source = await sourceOf(path);
   const request = {
     ...flags,
     ...source,

@@ -23,6 +23,7 @@ import { decimalMarkOf } from './values/numbers.ts';
 const SAMPLE_ROWS = 2000;
 const MAX_HEADER_LENGTH = 300;
 const MAX_HEADINGS = 10_000;
+const LETTER_OR_DIGIT = /[\p{L}\p{N}]/u;
 
 /** A table whose header has been found and understood. */
 export class Sheet {
@@ -140,10 +141,7 @@ export class Sheet {
   #dataRows(rows: Row[]): Row[] {
     if (this.table.header) return rows;
     const { line, cells: header } = this.#headerRow;
-    const data = rows.filter(
-      (row) =>
-        row.line > line && row.cells.some((cell) => cell && /[\p{L}\p{N}]/u.test(cell)) && !this.#repeatsHeader(row),
-    );
+    const data = rows.filter((row) => row.line > line && row.cells.some(saysSomething) && !this.#repeatsHeader(row));
     for (const row of data) {
       while (row.cells.length < header.length) {
         row.cells.push('');
@@ -186,6 +184,10 @@ export class Sheet {
       add_check_digits: this.stated.add_check_digits ?? lackCheckDigits(this.sampleOf('gtin')),
     };
   }
+}
+
+function saysSomething(cell: Row['cells'][number]): boolean {
+  return LETTER_OR_DIGIT.test(cell ?? '');
 }
 
 function headerCounter({ kind, columns }: ImportOptions, saved: Mapping[]): (cells: Row['cells']) => number {

@@ -1,3 +1,4 @@
+import { PostgresAdapter, sql } from 'kysely';
 import type { Sql } from '../database.ts';
 import { primaryKey, required } from './columns.ts';
 
@@ -18,6 +19,10 @@ export async function createCatalog(tx: Sql): Promise<void> {
     .addColumn('content', 'text', required)
     .addPrimaryKeyConstraint('catalog_pages_key', ['generation', 'part', 'page'])
     .execute();
+  // Compressing pages would take PostgreSQL a good part of an import's time, to save a few megabytes.
+  if (tx.getExecutor().adapter instanceof PostgresAdapter) {
+    await sql`alter table catalog_pages alter content set storage external`.execute(tx);
+  }
   await tx.schema
     .createTable('shelf_changes')
     .addColumn('store_id', 'text', required)
