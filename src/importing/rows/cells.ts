@@ -23,9 +23,9 @@ const MAX_CELL_LENGTH = 100_000;
 /** Reads the cells of one row after another by field, and reports a bad one by its line and column. */
 export class Cells {
   readonly #header: string[] = [];
-  /** Not a Map: this is asked some twenty times for each of millions of rows. */
-  readonly #places: Partial<Record<Field, number[]>> = {};
+  readonly #places = new Map<Field, number[]>();
   readonly #units = new Map<Field, WeightUnit | undefined>();
+  readonly #narrowed = new Map<object, unknown[]>();
   #row: Row = { line: 0, cells: [] };
   /** More than the header's where every row ends in a separator. */
   usualWidth = Infinity;
@@ -38,9 +38,20 @@ export class Cells {
 
   /** Without a field, the column is ignored. */
   addColumn(header: string, field: Field | null): void {
-    if (field) this.#places[field] = [...(this.#places[field] ?? []), this.width];
+    if (field) this.#places.set(field, [...(this.#places.get(field) ?? []), this.width]);
     if (field) this.#units.set(field, weightUnitOf(header, field));
     this.#header.push(header);
+    this.#narrowed.clear();
+  }
+
+  /** Those of a fixed list that the file has some column for. */
+  withColumns<Entry extends { fields: Field[] }>(all: Entry[]): Entry[] {
+    let some = this.#narrowed.get(all) as Entry[] | undefined;
+    if (!some) {
+      some = all.filter(({ fields }) => fields.some((field) => this.hasColumn(field)));
+      this.#narrowed.set(all, some);
+    }
+    return some;
   }
 
   /** It holds for each cell of the column that names no unit of its own. */
@@ -54,17 +65,17 @@ export class Cells {
   }
 
   hasColumn(field: Field): boolean {
-    return this.#places[field] !== undefined;
+    return this.#places.has(field);
   }
 
   /** Whether the row speaks of the field, if only to empty it. */
   has(field: Field): boolean {
-    const places = this.#places[field];
+    const places = this.#places.get(field);
     return places !== undefined && typeof this.#row.cells[places[0] as number] === 'string';
   }
 
   text(field: Field): string | undefined {
-    const places = this.#places[field];
+    const places = this.#places.get(field);
     return places && cleanCell(this.#row.cells[places[0] as number]);
   }
 
@@ -76,7 +87,7 @@ export class Cells {
 
   /** For a field that may have several columns. */
   texts(field: Field): string[] {
-    return (this.#places[field] ?? []).flatMap((place) => cleanCell(this.#row.cells[place]) ?? []);
+    return (this.#places.get(field) ?? []).flatMap((place) => cleanCell(this.#row.cells[place]) ?? []);
   }
 
   value<Value>(field: Field, parse: (text: string) => Value, text = this.text(field)): Value | undefined {
@@ -93,7 +104,7 @@ export class Cells {
   }
 
   problem(field: Field, cause: string, value = this.text(field)): Problem {
-    const column = this.#header[this.#places[field]?.[0] ?? -1] ?? field;
+    const column = this.#header[this.#places.get(field)?.[0] ?? -1] ?? field;
     return { line: this.#row.line, column, value: value ?? '', cause };
   }
 
@@ -136,7 +147,7 @@ export class Cells {
   #hasSplitPrice(): boolean {
     const { cells } = this.#row;
     if (cells.length <= this.usualWidth) return false;
-    return PRICES.flatMap((field) => this.#places[field] ?? []).some((place) =>
+    return PRICES.flatMap((field) => this.#places.get(field) ?? []).some((place) =>
       /^\D{0,4}\d{1,9},\d/.test(`${cells[place]},${cells[place + 1]}`),
     );
   }

@@ -6,35 +6,48 @@ import { parseBoolean, type SoldBy } from '../values/words.ts';
 import type { Cells } from './cells.ts';
 import type { Parsers } from './parsers.ts';
 
+/** One thing that a row may say. A file pays only for those that it has a column for. */
+interface Clause {
+  fields: Field[];
+  read(cells: Cells, parsers: Parsers, row: ShelfRow, soldBy: SoldBy, now: number): void;
+}
+
+const TERMS: Clause[] = [
+  { fields: ['currency'], read: checkCurrency },
+  { fields: ['price', 'price_cents'], read: readPrice },
+  { fields: ['member_price', 'member_price_cents'], read: readMemberPrice },
+  { fields: ['sale_price', 'sale_price_cents'], read: readSalePrice },
+  {
+    fields: ['sale_price_effective_date', 'sale_start', 'sale_start_at', 'sale_end', 'sale_end_at'],
+    read: readSaleDates,
+  },
+  { fields: ['quantity', 'availability'], read: readStock },
+  { fields: ['instore_product_location'], read: readAisle },
+];
+
+const SHELF_ROW: Clause[] = [
+  { fields: ['sold_by', 'weighed'], read: checkUnit },
+  ...TERMS,
+  { fields: ['pickup_method'], read: readPickup },
+];
+
 /** Lays a row's prices and stock over `terms`. What the row does not speak of stays. */
 export function readTerms(cells: Cells, parsers: Parsers, terms: Terms, soldBy: SoldBy, now: number): void {
-  const { currency } = parsers.shop;
-  if ((cells.text('currency')?.toUpperCase() ?? currency) !== currency) {
-    cells.refuse('currency', `is not ${currency}, which the shop sells in`);
-  }
-  if (cells.has('price') || cells.has('price_cents')) {
-    const price = readAmount(cells, parsers, 'price', 'price_cents', soldBy);
-    if (price === 0)
-      cells.refuse(cells.has('price') ? 'price' : 'price_cents', 'is zero, which would give the item away');
-    terms.price = price && priceOfOne(price, cells.value('price_multiple', parsers.count) || 1);
-  }
-  // Tills write 0 where there is no such price.
-  if (cells.has('member_price') || cells.has('member_price_cents')) {
-    terms.memberPrice = readAmount(cells, parsers, 'member_price', 'member_price_cents', soldBy) || undefined;
-  }
-  if (cells.has('sale_price') || cells.has('sale_price_cents')) {
-    const total = readAmount(cells, parsers, 'sale_price', 'sale_price_cents', soldBy) || undefined;
-    const salePrice = total && priceOfOne(total, cells.value('sale_price_multiple', parsers.count) || 1);
-    // A new sale does not take over the dates of the last one.
-    if (salePrice !== terms.salePrice) terms.saleStart = terms.saleEnd = undefined;
-    terms.salePrice = salePrice;
-  }
-  if (terms.salePrice !== undefined) readSaleDates(cells, parsers, terms);
-  readStock(cells, parsers, terms, soldBy, now);
-  if (cells.has('instore_product_location')) terms.aisle = cells.optionalText('instore_product_location');
+  for (const { read } of cells.withColumns(TERMS)) read(cells, parsers, terms, soldBy, now);
 }
 
 export function readShelfRow(cells: Cells, parsers: Parsers, row: ShelfRow, soldBy: SoldBy, now: number): ShelfRow {
+  for (const { read } of cells.withColumns(SHELF_ROW)) read(cells, parsers, row, soldBy, now);
+  return row;
+}
+
+function checkCurrency(cells: Cells, { shop: { currency } }: Parsers): void {
+  if ((cells.text('currency')?.toUpperCase() ?? currency) !== currency) {
+    cells.refuse('currency', `is not ${currency}, which the shop sells in`);
+  }
+}
+
+function checkUnit(cells: Cells, parsers: Parsers, _row: ShelfRow, soldBy: SoldBy): void {
   if ((cells.value('sold_by', parsers.soldBy) ?? soldBy) !== soldBy) {
     cells.refuse('sold_by', `is not the unit of the product, which is sold by ${soldBy}`);
   }
@@ -42,9 +55,37 @@ export function readShelfRow(cells: Cells, parsers: Parsers, row: ShelfRow, sold
     const isSettledByPrice = cells.value('price', parsers.price)?.per !== undefined;
     if (!isSettledByPrice) cells.refuse('weighed', `does not fit the product, which is sold by ${soldBy}`);
   }
-  readTerms(cells, parsers, row, soldBy, now);
+}
+
+function readPrice(cells: Cells, parsers: Parsers, terms: Terms, soldBy: SoldBy): void {
+  if (!cells.has('price') && !cells.has('price_cents')) return;
+  const price = readAmount(cells, parsers, 'price', 'price_cents', soldBy);
+  if (price === 0)
+    cells.refuse(cells.has('price') ? 'price' : 'price_cents', 'is zero, which would give the item away');
+  terms.price = price && priceOfOne(price, cells.value('price_multiple', parsers.count) || 1);
+}
+
+/** Tills write 0 where there is no member price, or no sale. */
+function readMemberPrice(cells: Cells, parsers: Parsers, terms: Terms, soldBy: SoldBy): void {
+  if (!cells.has('member_price') && !cells.has('member_price_cents')) return;
+  terms.memberPrice = readAmount(cells, parsers, 'member_price', 'member_price_cents', soldBy) || undefined;
+}
+
+function readSalePrice(cells: Cells, parsers: Parsers, terms: Terms, soldBy: SoldBy): void {
+  if (!cells.has('sale_price') && !cells.has('sale_price_cents')) return;
+  const total = readAmount(cells, parsers, 'sale_price', 'sale_price_cents', soldBy) || undefined;
+  const salePrice = total && priceOfOne(total, cells.value('sale_price_multiple', parsers.count) || 1);
+  // A new sale does not take over the dates of the last one.
+  if (salePrice !== terms.salePrice) terms.saleStart = terms.saleEnd = undefined;
+  terms.salePrice = salePrice;
+}
+
+function readAisle(cells: Cells, _parsers: Parsers, terms: Terms): void {
+  if (cells.has('instore_product_location')) terms.aisle = cells.optionalText('instore_product_location');
+}
+
+function readPickup(cells: Cells, parsers: Parsers, row: ShelfRow): void {
   if (cells.has('pickup_method')) row.noPickup = cells.value('pickup_method', parsers.hasPickup) === false || undefined;
-  return row;
 }
 
 function readAmount(cells: Cells, parsers: Parsers, field: Field, inCents: Field, soldBy: SoldBy): number | undefined {
@@ -57,6 +98,7 @@ function readAmount(cells: Cells, parsers: Parsers, field: Field, inCents: Field
 }
 
 function readSaleDates(cells: Cells, parsers: Parsers, terms: Terms): void {
+  if (terms.salePrice === undefined) return;
   let endField: Field = 'sale_price_effective_date';
   const period = cells.value(endField, parsers.period);
   if (cells.has(endField)) [terms.saleStart, terms.saleEnd] = [period?.start, period?.end];
