@@ -2,7 +2,7 @@ import type { Sql } from '../storage/database.ts';
 import { Catalog, Range } from './catalog.ts';
 import { applyChanges } from './changes.ts';
 import { type Part, PRODUCTS_PART, readPages, readParts, storeOfPart } from './generations.ts';
-import type { Item } from './item.ts';
+import { readItemPages } from './parts.ts';
 import { type Column, Shelf, type ShelfField } from './shelf.ts';
 import { type ShelfPage, unpackShelfPage } from './shelf-page.ts';
 import { Slots } from './slots.ts';
@@ -30,7 +30,7 @@ export class CatalogLoader {
       const storeId = storeOfPart(part.part);
       if (storeId !== undefined) shelves.set(storeId, kept?.shelf(storeId) ?? (await this.#loadShelf(part)));
       if (part.part === PRODUCTS_PART) {
-        range = kept?.range ?? (await Range.of(readPages<Item[]>(this.#sql, part), this.#slots));
+        range = kept?.range ?? (await Range.of(readItemPages(this.#sql, part), this.#slots));
       }
     }
     const listedOnly = parts.some((part) => part.complete === 1);

@@ -10,15 +10,35 @@ import { packShelfPage, type ShelfPage, unpackShelfPage } from './shelf-page.ts'
 const ITEMS_PER_PAGE = 1000;
 const SHELF_ROWS_PER_PAGE = 5000;
 
-export async function readItems(sql: Sql, part: Part | undefined): Promise<Map<string, Item>> {
+/** Stores' prices outlive a product's withdrawal, so the unit that they are per is kept until it returns. */
+export type Withdrawn = Pick<Item, 'id' | 'soldBy'>;
+
+type ProductsPage = Item[] | { withdrawn: Withdrawn[] };
+
+export async function* readItemPages(sql: Sql, part: Part, withdrawn?: Withdrawn[]): AsyncGenerator<Item[]> {
+  for await (const page of readPages<ProductsPage>(sql, part)) {
+    if (Array.isArray(page)) yield page;
+    else withdrawn?.push(...page.withdrawn);
+  }
+}
+
+export async function readItems(sql: Sql, part: Part | undefined, withdrawn?: Withdrawn[]): Promise<Map<string, Item>> {
   const items = new Map<string, Item>();
-  if (part) for await (const page of readPages<Item[]>(sql, part)) for (const item of page) items.set(item.id, item);
+  for await (const page of part ? readItemPages(sql, part, withdrawn) : []) {
+    for (const item of page) items.set(item.id, item);
+  }
   return items;
 }
 
-export function* itemPages(items: Map<string, Item>): Generator<Item[]> {
-  const all = [...items.values()];
-  for (let start = 0; start < all.length; start += ITEMS_PER_PAGE) yield all.slice(start, start + ITEMS_PER_PAGE);
+/** The pages of `items`, and of those among `earlier` that they leave out. */
+export function* itemPages(items: Map<string, Item>, earlier: Withdrawn[]): Generator<ProductsPage> {
+  yield* slices([...items.values()], ITEMS_PER_PAGE);
+  const left = earlier.filter(({ id }) => !items.has(id)).map(({ id, soldBy }) => ({ id, soldBy }));
+  for (const withdrawn of slices(left, ITEMS_PER_PAGE)) yield { withdrawn };
+}
+
+function* slices<T>(all: T[], size: number): Generator<T[]> {
+  for (let start = 0; start < all.length; start += size) yield all.slice(start, start + size);
 }
 
 /** Every row has the same shape, which keeps loops over millions of them quick. */
@@ -73,12 +93,10 @@ export async function readShelfRows(
 }
 
 export function* shelfPages(rows: ById<ShelfRow>): Generator<ShelfPage> {
-  const ids = [...rows.keys()];
-  for (let start = 0; start < ids.length; start += SHELF_ROWS_PER_PAGE) {
-    const pageIds = ids.slice(start, start + SHELF_ROWS_PER_PAGE);
+  for (const ids of slices([...rows.keys()], SHELF_ROWS_PER_PAGE)) {
     yield packShelfPage(
-      pageIds,
-      pageIds.map((id) => rows.get(id) as ShelfRow),
+      ids,
+      ids.map((id) => rows.get(id) as ShelfRow),
     );
   }
 }

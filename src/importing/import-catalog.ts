@@ -2,7 +2,7 @@ import { CHANGES_REVISION } from '../catalog/changes.ts';
 import { Draft, readPartsByName } from '../catalog/draft.ts';
 import { GenerationGone, type Part, PRODUCTS_PART, shelfPart } from '../catalog/generations.ts';
 import type { ShelfRow } from '../catalog/item.ts';
-import { itemPages, readItems, readShelfRows, shelfPages } from '../catalog/parts.ts';
+import { itemPages, readItems, readShelfRows, shelfPages, type Withdrawn } from '../catalog/parts.ts';
 import { UserError } from '../errors.ts';
 import { readStores, type Store } from '../locations/store.ts';
 import { readRevisions } from '../storage/revisions.ts';
@@ -155,7 +155,8 @@ class CatalogImport {
   }
 
   async #productPages(base: Part | undefined, findings: Findings): Promise<Iterable<unknown>> {
-    const old = await readItems(this.#run.database.read, base);
+    const withdrawn: Withdrawn[] = [];
+    const old = await readItems(this.#run.database.read, base, withdrawn);
     const products = new ProductImport(this.#run, old, findings);
     const spool = this.#spool;
     async function* rows(): AsyncGenerator<Row[]> {
@@ -164,8 +165,9 @@ class CatalogImport {
     const isForAllStores = spool.parts.length === this.#stores.size && this.#strays.size === 0;
     const items = await (this.#isByStore ? products.fromListings(rows, isForAllStores) : products.fromRows(rows));
     if (this.#isByStore) [this.#products, this.#index] = [products, new ItemIndex(items)];
-    this.#unitChanges.find(old, items);
-    return itemPages(items);
+    const earlier = [...withdrawn, ...old.values()];
+    this.#unitChanges.find(earlier, items);
+    return itemPages(items, earlier);
   }
 
   /** Nothing for a shelf that stays as it is. */

@@ -1,5 +1,5 @@
 import { readPartsByName } from '../catalog/draft.ts';
-import { PRODUCTS_PART } from '../catalog/generations.ts';
+import { GenerationGone, PRODUCTS_PART } from '../catalog/generations.ts';
 import type { Item } from '../catalog/item.ts';
 import { readItems } from '../catalog/parts.ts';
 import type { Store } from '../locations/store.ts';
@@ -31,7 +31,12 @@ export class KnownNames {
   }
 
   async #readItems(): Promise<Map<string, Item>> {
-    this.#items ??= await readItems(this.#sql, (await readPartsByName(this.#sql)).get(PRODUCTS_PART));
-    return this.#items;
+    try {
+      this.#items ??= await readItems(this.#sql, (await readPartsByName(this.#sql)).get(PRODUCTS_PART));
+      return this.#items;
+    } catch (error) {
+      if (!(error instanceof GenerationGone)) throw error;
+      return this.#readItems();
+    }
   }
 }

@@ -1,5 +1,6 @@
 import type { Item, ShelfRow, Terms } from '../catalog/item.ts';
 import type { ById } from '../catalog/item-map.ts';
+import type { Withdrawn } from '../catalog/parts.ts';
 import { counted, some } from './report.ts';
 
 const NO_PRICES: Terms = {
@@ -18,6 +19,8 @@ export function dropPrices(terms: Terms): void {
 export class UnitChanges {
   /** By id, as "each to lb". */
   readonly #changes = new Map<string, string>();
+  /** Weighed goods that would cost for a piece what they did for a pound, as when a file lacks the column of units. */
+  #unweighed: string[] = [];
   /** By store. */
   readonly #dropped = new Map<string, string[]>();
 
@@ -25,12 +28,15 @@ export class UnitChanges {
     return this.#changes.size === 0;
   }
 
-  find(old: Map<string, Item>, items: Map<string, Item>): void {
+  find(earlier: (Withdrawn & Terms)[], items: Map<string, Item>): void {
     this.#changes.clear();
-    for (const { id, soldBy: was = 'each' } of old.values()) {
+    this.#unweighed = [];
+    for (const { id, soldBy: was = 'each', price } of earlier) {
       const item = items.get(id);
       const unit = item?.soldBy ?? 'each';
-      if (item && unit !== was) this.#changes.set(id, `${was} to ${unit}`);
+      if (!item || unit === was) continue;
+      this.#changes.set(id, `${was} to ${unit}`);
+      if (unit === 'each' && item.price === price) this.#unweighed.push(id);
     }
   }
 
@@ -54,12 +60,18 @@ export class UnitChanges {
 
   concerns(): string[] {
     const stores = [...this.#dropped].filter(([, ids]) => ids.length > 0);
-    if (stores.length === 0) return [];
-    const products = [...new Set(stores.flatMap(([, ids]) => ids))].map((id) => `${id} (${this.#changes.get(id)})`);
+    const dropped = [...new Set(stores.flatMap(([, ids]) => ids))];
     const codes = stores.map(([storeId]) => storeId);
     return [
-      `It would change the unit of ${counted(products.length, 'product')}: ${some(products, 10)}. ` +
-        `The prices that ${some(codes, 10)} had in the old unit would be dropped, and their stock needs a new count.`,
-    ];
+      this.#unweighed.length > 0 &&
+        `${this.#describe(this.#unweighed)} The price would stay the same. Does the file lack its column of units?`,
+      dropped.length > 0 &&
+        `${this.#describe(dropped)} The prices that ${some(codes, 10)} had in the old unit would be dropped, and their stock needs a new count.`,
+    ].filter((concern) => concern !== false);
+  }
+
+  #describe(ids: string[]): string {
+    const products = ids.map((id) => `${id} (${this.#changes.get(id)})`);
+    return `It would change the unit of ${counted(products.length, 'product')}: ${some(products, 10)}.`;
   }
 }

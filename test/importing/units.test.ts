@@ -79,6 +79,31 @@ test('a new unit needs confirming where stores have prices in the old one, and t
   expect((await send('products', MELONS)).outcome).toBe('applied');
 });
 
+test('a product that returns in another unit does not take up the prices that stores had for it', async () => {
+  const { send, prices } = await grocer({ products: MELONS });
+  await send('inventory', 'store_code,id,price\nA,melon,5.49\n', { delta: true });
+  const withdraw = async () => {
+    for (const price of ['2.10', '2.00']) await send('products', `id,title,price\ntea,Tea,${price}\n`);
+    expect(await prices('A')).toEqual({ tea: 200 });
+  };
+  await withdraw();
+  await send('products', MELONS);
+  expect(await prices('A')).toEqual({ melon: 549, tea: 200 });
+  await withdraw();
+  expect((await send('products', BY_WEIGHT)).concerns).toEqual([expect.stringContaining('melon (each to lb)')]);
+  await send('products', BY_WEIGHT, { confirm: true });
+  expect(await prices('A')).toEqual({ melon: 79, tea: 200 });
+});
+
+test('a file that has lost its units needs confirming before weighed goods sell by the piece', async () => {
+  const { send, item } = await grocer({ products: BY_WEIGHT });
+  const file = BY_WEIGHT.replace('/lb', '');
+  expect((await send('products', file)).concerns).toEqual([expect.stringMatching(/melon \(lb to each\).*the same/)]);
+  expect(item('melon').soldBy).toBe('lb');
+  await send('products', file, { confirm: true });
+  expect(item('melon')).toEqual({ id: 'melon', title: 'Melon', price: 79 });
+});
+
 test('a file that gives every store a price in the new unit needs no confirming', async () => {
   const inventory = 'store_code,id,price,member_price\nA,melon,5.49,0.10\nB,melon,5.29,\n';
   const { send, prices, admin } = await grocer({ products: MELONS, inventory });
