@@ -21,6 +21,10 @@ const NO_SENSES: Entry[] = [];
 
 const ROASTED = { key: 'roasted', entry: lexicon.entry('roasted') };
 
+/** Goods in their own right, but after a food its packing: "Whole Milk Jug". */
+const VESSELS = new Set(['jug', 'cup', 'bucket', 'flask']);
+const PACKING = { entry: lexicon.entry('container'), senses: NO_SENSES };
+
 export const GRAMMAR = new Set([...PREPOSITIONS, ...NEGATIONS, ...SENSITIVITIES, 'or', 'free']);
 
 function splitJoined(words: Word[]): Word[] {
@@ -37,6 +41,10 @@ function longestNameEndingAt(words: Word[], end: number): Name | undefined {
     name = node?.name ?? name;
   }
   return name;
+}
+
+function isGrocery({ entry }: Phrase): boolean {
+  return entry?.role === 'food' && entry.kind !== 'nonfood';
 }
 
 export function wordsOf(phrases: Phrase[]): Word[] {
@@ -72,6 +80,7 @@ export function readPhrases(written: Word[]): Phrase[] {
     if (previous?.key === 'roast' && phrase.entry?.kind === 'meat' && previous.last.clause === phrase.first.clause) {
       Object.assign(previous, ROASTED);
     }
+    if (VESSELS.has(phrase.key) && phrases.some(isGrocery)) Object.assign(phrase, PACKING);
     if (PREPOSITIONS.has(phrase.key)) preposition = phrase;
     else {
       // A title that starts with a preposition, such as "On The Border Salsa", has nothing for it to follow.

@@ -129,3 +129,27 @@ test("the grocer's synonyms and a new import are searched without a restart", as
   await shop.load('products', productFile({ Produce: ['Salad Onions'] }), { delta: true });
   expect((await idsFound(shop, 'syboes')).sort()).toEqual(['Green_Onions', 'Salad_Onions']);
 });
+
+test('a jug, cup or bucket after a food is its packing, also in a small shop', async () => {
+  const shop = await shopForTest({
+    stores: STORES,
+    products: productFile({
+      Dairy: ['Whole Milk Jug', 'Greek Yogurt Cup', 'Vanilla Ice Cream Bucket'],
+      Drinks: ['Orange Juice, Gallon Jug'],
+      Other: ['Measuring Jug', 'Egg Cups', 'Paper Cups', 'Ice Bucket'],
+    }),
+  });
+  for (const [query, first] of [
+    ['whole milk', 'Whole Milk Jug'],
+    ['a jug of milk', 'Whole Milk Jug'],
+    ['yogurt cups', 'Greek Yogurt Cup'],
+    ['ice cream', 'Vanilla Ice Cream Bucket'],
+    ['1 cup orange juice', 'Orange Juice, Gallon Jug'],
+    ['jug', 'Measuring Jug'],
+    ['paper cups', 'Paper Cups'],
+    ['2 eggs', undefined],
+    ['ice', undefined],
+  ]) {
+    expect((await idsFound(shop, query))[0], query).toBe(first && idOf(first));
+  }
+});
