@@ -70,29 +70,9 @@ function receiverOf(stream: string): string | undefined {
   return / https?:\/\/[^/]*\//i.exec(`${stream}/`)?.[0];
 }
 
-/** As many of these as fit in each receiver's share, beside those that are under way. */
-function withinShares(due: { id: string; stream: string }[], loads: Map<string | undefined, number>): string[] {
-  return due.flatMap(({ id, stream }) => {
-    const receiver = receiverOf(stream);
-    const load = loads.get(receiver) ?? 0;
-    loads.set(receiver, load + 1);
-    return load < RECEIVER_SHARE ? id : [];
-  });
-}
-
-/** Takes messages that are due and first in their stream. No other node gets them while the lease runs. */
-export async function claimDue<Payload>(
-  database: Database,
-  channel: string,
-  underWay: Envelope<Payload>[],
-): Promise<Envelope<Payload>[]> {
-  const limit = Math.min(MAX_UNDER_WAY - underWay.length, RECEIVER_SHARE);
-  if (limit <= 0) return [];
-  const loads = new Map<string | undefined, number>();
-  for (const { receiver } of underWay) loads.set(receiver, (loads.get(receiver) ?? 0) + 1);
-  const full = [...loads].flatMap(([receiver, load]) => (receiver && load >= RECEIVER_SHARE ? receiver : []));
-  const now = Date.now();
-  const due = await database.read
+/** The oldest messages that are due and first in their stream, but none for the receivers that are `full`. */
+function readDue(read: Sql, channel: string, now: number, full: string[]): Promise<{ id: string; stream: string }[]> {
+  return read
     .selectFrom('outbox')
     .select(['id', 'stream'])
     .where('channel', '=', channel)
@@ -112,9 +92,42 @@ export async function claimDue<Payload>(
       ),
     )
     .orderBy('due_at')
-    .limit(limit)
+    .limit(RECEIVER_SHARE)
     .execute();
-  const ids = withinShares(due, loads);
+}
+
+/** As many due messages as fit in each receiver's share, beside those that are under way. */
+async function chooseDue(read: Sql, channel: string, now: number, underWay: Envelope<unknown>[]): Promise<string[]> {
+  const loads = new Map<string | undefined, number>();
+  for (const { receiver } of underWay) loads.set(receiver, (loads.get(receiver) ?? 0) + 1);
+  const fullOnes = (): string[] =>
+    [...loads].flatMap(([receiver, load]) => (receiver && load >= RECEIVER_SHARE ? receiver : []));
+  const room = MAX_UNDER_WAY - underWay.length;
+  const ids = new Set<string>();
+  while (ids.size < room) {
+    const full = fullOnes();
+    const due = await readDue(read, channel, now, full);
+    for (const { id, stream } of due) {
+      const receiver = receiverOf(stream);
+      const load = loads.get(receiver) ?? 0;
+      if (ids.has(id) || load >= RECEIVER_SHARE) continue;
+      ids.add(id);
+      loads.set(receiver, load + 1);
+    }
+    // The backlog of a receiver that has just filled may hide others' messages behind it.
+    if (due.length < RECEIVER_SHARE || fullOnes().length === full.length) break;
+  }
+  return [...ids].slice(0, room);
+}
+
+/** Takes messages that are due and first in their stream. No other node gets them while the lease runs. */
+export async function claimDue<Payload>(
+  database: Database,
+  channel: string,
+  underWay: Envelope<Payload>[],
+): Promise<Envelope<Payload>[]> {
+  const now = Date.now();
+  const ids = await chooseDue(database.read, channel, now, underWay);
   if (ids.length === 0) return [];
   const rows = await database.write((tx) =>
     tx

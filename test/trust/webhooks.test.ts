@@ -97,6 +97,26 @@ test('a receiver with more hanging webhooks than its share holds up no other', a
   }
 });
 
+test("a slow receiver's backlog holds up no other", async () => {
+  const held = [];
+  const slow = await startLoopbackServer({ '/a': (_request, response) => held.push(response) });
+  // Each answer makes room for one more, so the receiver is never seen to be full.
+  let answering: NodeJS.Timeout;
+  try {
+    await Promise.all(Array.from({ length: 400 }, (_, index) => queue(`slow_${index}`, 1, { url: `${slow.url}/a` })));
+    await eventually(() => expect(held).toHaveLength(32));
+    answering = setInterval(() => held.shift()?.end(), 25);
+    await eventually(() => expect(slow.requests.length).toBeGreaterThan(34));
+    await queue('order_1', 1);
+    await platform.webhooks(shop.url);
+    expect(slow.requests.length).toBeLessThan(200);
+  } finally {
+    clearInterval(answering);
+    await slow.stop();
+    await shop.database.write((tx) => tx.deleteFrom('outbox').execute());
+  }
+});
+
 test.each(['platform', 'grocer'])(
   "a redirect by the %s's receiver is a failure, and is not followed",
   async (receiver) => {
