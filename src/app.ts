@@ -13,11 +13,13 @@ import { mcpRoutes } from './mcp/routes.ts';
 import { serveStdio } from './mcp/stdio.ts';
 import { oauthRoutes } from './oauth/routes.ts';
 import { isLoopbackHost, Outbound } from './outbound.ts';
+import { checkSmtpUrl } from './outbox/mail.ts';
 import { pageRoutes } from './pages/routes.tsx';
 import { createServices, type Services } from './protocol/services.ts';
 import { restRoutes } from './rest/routes.ts';
 import { stripeWebhookRoute } from './rest/stripe-webhook.ts';
 import { readShopRecord } from './settings/shop-record.ts';
+import { checkExtensions } from './shop/extensions.ts';
 import { startJobs } from './shop/jobs.ts';
 import { LiveShop } from './shop/live-shop.ts';
 import type { Database } from './storage/database.ts';
@@ -28,6 +30,8 @@ export interface RunningServer extends Server {
 }
 
 async function assemble(database: Database, deployment: Deployment, url: string): Promise<Services> {
+  if (deployment.smtpUrl) checkSmtpUrl(deployment.smtpUrl);
+  checkExtensions(deployment.extensions);
   const record = await readShopRecord(database.read);
   const stripe = deployment.stripeSecretKey
     ? (await import('./payments/stripe/handlers.ts')).stripeHandlers(deployment, record)

@@ -51,7 +51,7 @@ function costRow(work: string, cost: Cost, parsing: Cost): Record<string, string
 
 async function importCost(shop: BenchShop, files: ShopFiles): Promise<Cost> {
   const load = (kind: 'products' | 'inventory'): Promise<Cost> =>
-    costOf([CLI, 'import', kind, files[kind], '--data', shop.folder], shop.env);
+    costOf([CLI, 'import', kind, files[kind], ...shop.flags], shop.env);
   return together(await load('products'), await load('inventory'));
 }
 

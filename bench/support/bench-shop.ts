@@ -36,7 +36,11 @@ export class BenchShop {
     }
   }
 
-  /** What a process needs, beside `--data folder`, to find this shop. */
+  /** With `env`, what a command needs to find this shop. */
+  get flags(): string[] {
+    return this.#postgres ? [] : ['--data', this.folder];
+  }
+
   get env(): Record<string, string | undefined> {
     return this.#env;
   }
@@ -47,7 +51,7 @@ export class BenchShop {
 
   /** Runs a command that must succeed, and gives what it printed. */
   async cli(...args: string[]): Promise<string> {
-    const { code, stdout, stderr } = await runCli([...args, '--data', this.folder], { env: this.#env });
+    const { code, stdout, stderr } = await runCli([...args, ...this.flags], { env: this.#env });
     if (code !== 0) throw new Error(`ucp-grocer ${args.join(' ')} exited with ${code}: ${stdout}${stderr}`);
     return stdout.trim();
   }
@@ -68,7 +72,7 @@ export class BenchShop {
 
   async serve(nodeFlags: string[] = [], port = 0): Promise<ServerProcess> {
     const log = openSync(join(this.folder, 'server.log'), 'a');
-    const args = [...nodeFlags, CLI, 'serve', '--port', String(port), '--data', this.folder];
+    const args = [...nodeFlags, CLI, 'serve', '--port', String(port), ...this.flags];
     const server = await startProcess(args, { env: this.#env }, log).finally(() => closeSync(log));
     this.#servers.push(server);
     return server;

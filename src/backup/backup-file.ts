@@ -1,5 +1,6 @@
 import { createReadStream, createWriteStream, existsSync, openSync } from 'node:fs';
 import { rename, rm, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { UserError } from '../errors.ts';
 import { randomSecret } from '../secrets.ts';
 import type { Database } from '../storage/database.ts';
@@ -11,6 +12,7 @@ export async function backUpToFile(database: Database, path: string): Promise<nu
   if (existsSync(path) && !(await mayReplace(path))) {
     throw new UserError(`${path} is already there and is not a backup, so it was left alone. Name another file.`);
   }
+  if (!existsSync(dirname(path))) throw new UserError(`There is no folder ${dirname(path)} to write the backup in.`);
   const partial = `${path}.${randomSecret(4)}.partial`;
   try {
     // It holds shoppers' addresses and the shop's keys, so only its owner may read it.

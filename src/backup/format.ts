@@ -80,7 +80,8 @@ async function* recordsOf(input: Readable): AsyncGenerator<unknown> {
   } catch (error) {
     if (Object.hasOwn(error as object, 'syscall')) throw error;
     // The parser's own message would quote the shop's data.
-    throw damaged(error instanceof SyntaxError ? 'a line is not JSON' : (error as Error).message);
+    if (error instanceof SyntaxError) throw damaged('a line is not JSON');
+    throw damaged(`it is damaged, or "ucp-grocer backup" did not write it (${(error as Error).message})`);
   }
 }
 

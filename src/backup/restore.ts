@@ -37,7 +37,7 @@ async function dropUnusedTables(tx: Sql): Promise<void> {
     );
   }
   for (const { name } of tables.reverse()) await tx.schema.dropTable(name).execute();
-  await tx.schema.dropTable('migrations').execute();
+  await tx.schema.dropTable('ucp_grocer_migrations').execute();
 }
 
 async function insert(tx: Sql, { table, columns, rows }: Batch): Promise<void> {

@@ -1,10 +1,11 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import type { Command } from 'commander';
 import { backUp } from '../backup/back-up.ts';
 import { backUpToFile } from '../backup/backup-file.ts';
 import { openBackup } from '../backup/format.ts';
 import { restore } from '../backup/restore.ts';
-import { connect } from '../storage/open.ts';
+import { UserError } from '../errors.ts';
+import { connect, placeOf } from '../storage/open.ts';
 import { prepareDemo, type ShopOptions, shopCommand, storageOptions } from './options.ts';
 
 export function addBackupCommand(program: Command): void {
@@ -13,11 +14,12 @@ export function addBackupCommand(program: Command): void {
     .argument('<file>', 'an earlier backup there is replaced; "-" is standard output')
     .action(async (file: string, options: ShopOptions) => {
       await prepareDemo(options);
+      const storage = storageOptions(options);
       // Not migrated, so that a backup taken before an upgrade is one that the old release can restore.
-      const database = await connect(storageOptions(options));
+      const database = await connect(storage);
       const writing = file === '-' ? backUp(database, process.stdout) : backUpToFile(database, file);
       const rows = await writing.finally(() => database.close());
-      if (file !== '-') console.log(`Backed up ${rows.toLocaleString('en')} rows to ${file}.`);
+      if (file !== '-') console.log(`Backed up ${rows.toLocaleString('en')} rows from ${placeOf(storage)} to ${file}.`);
     });
 }
 
@@ -26,12 +28,18 @@ export function addRestoreCommand(program: Command): void {
     .description('load a backup into a new folder or an empty PostgreSQL database, whichever it was taken from')
     .argument('<file>', '"-" is standard input')
     .action(async (file: string, options: ShopOptions) => {
+      const storage = storageOptions(options);
+      if (file !== '-' && statSync(file).isDirectory()) {
+        throw new UserError(`${file} is a folder. Name the file that "ucp-grocer backup" wrote.`);
+      }
       const input = file === '-' ? process.stdin : createReadStream(file);
       try {
         const backup = await openBackup(input);
-        const database = await connect(storageOptions(options), { create: true });
+        const database = await connect(storage, { create: true });
         const rows = await restore(database, backup).finally(() => database.close());
-        console.log(`Restored ${rows.toLocaleString('en')} rows: the shop as it was at ${backup.header.taken_at}.`);
+        console.log(
+          `Restored ${rows.toLocaleString('en')} rows to ${placeOf(storage)}: the shop as it was at ${backup.header.taken_at}.`,
+        );
       } finally {
         input.destroy();
       }

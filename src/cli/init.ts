@@ -5,7 +5,7 @@ import { UserError } from '../errors.ts';
 import { countryCode } from '../locations/places.ts';
 import { parseSettings } from '../settings/schema.ts';
 import { createShopRecord, type ShopRecord } from '../settings/shop-record.ts';
-import { openDatabase } from '../storage/open.ts';
+import { openDatabase, placeOf } from '../storage/open.ts';
 import { prepareDemo, type ShopOptions, shopCommand, storageOptions } from './options.ts';
 
 interface InitOptions extends ShopOptions {
@@ -39,7 +39,7 @@ async function init(options: InitOptions): Promise<void> {
   await database.write((tx) => createShopRecord(tx, shop)).finally(() => database.close());
   const { name, country, time_zone } = shop.settings;
   const where = options.data ? ` --data ${options.data}` : '';
-  console.log(`Created the ${shop.sandbox ? 'sandbox' : 'shop'} "${name}" in ${storage.databaseUrl ? 'PostgreSQL' : storage.dataDir} (${shop.currency}, ${country}, ${time_zone}).
+  console.log(`Created the ${shop.sandbox ? 'sandbox' : 'shop'} "${name}" in ${placeOf(storage)} (${shop.currency}, ${country}, ${time_zone}).
 
 Next:
   ucp-grocer import stores FILE${where}

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { UserError } from '../errors.ts';
 import { readShopRecord } from '../settings/shop-record.ts';
 import type { Database } from '../storage/database.ts';
 import { openDatabase, type StorageOptions } from '../storage/open.ts';
@@ -19,7 +20,12 @@ export function shopCommand(parent: Command, name: string): Command {
 }
 
 export function storageOptions({ data, demo, databaseUrl }: ShopOptions): StorageOptions {
-  return { dataDir: data ?? (demo ? './demo-data' : './data'), databaseUrl: databaseUrl || undefined };
+  if (data && databaseUrl) {
+    throw new UserError(
+      '--data names a SQLite folder, and --database-url or UCP_GROCER_DATABASE_URL names PostgreSQL. Give only one.',
+    );
+  }
+  return { dataDir: data ?? (demo ? './demo-data' : undefined), databaseUrl: databaseUrl || undefined };
 }
 
 /** With `--demo`, any command finds the demo shop there, whichever runs first. */

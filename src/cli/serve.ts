@@ -93,12 +93,12 @@ async function serve(options: ServeOptions): Promise<void> {
   await prepareDemo(options);
   // Loaded here, so that the other commands start quickly.
   const { startServer } = await import('../app.ts');
+  const stopAsked = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
   const server = await startServer({
     ...(await deploymentOf(options)),
     tls,
     rateLimit: options.rateLimit === 'on',
   });
-  const stopAsked = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
   const { live, database } = server.services;
   console.log(greeting(live.current, options, await firstOwnerLink(database, server.url)));
   await stopAsked;

@@ -14,7 +14,7 @@ export function addStaffCommand(program: Command): void {
     .argument('[email]', 'whose password; leave it out to create the first owner')
     .addOption(new Option('--public-url <url>', 'where the shop is (default: loopback)').env('UCP_GROCER_PUBLIC_URL'))
     .action(async (email: string | undefined, options: ShopOptions & { publicUrl?: string }) => {
-      const url = options.publicUrl ? checkPublicUrl(options.publicUrl) : loopbackUrl({ dataDir: '' }, DEFAULT_PORT);
+      const url = options.publicUrl ? checkPublicUrl(options.publicUrl) : loopbackUrl({}, DEFAULT_PORT);
       console.log(await withDatabase(options, (database) => linkFor(database, url, email)));
     });
 

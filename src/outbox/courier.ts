@@ -15,9 +15,10 @@ export function courier<Payload>(
     try {
       await deliver(runtime, envelope);
     } catch (error) {
-      // The reason may name an address, so it is kept with the message and not logged.
-      log.warn({ channel, id: envelope.id, attempts: envelope.attempts }, 'A message could not be sent.');
-      return database.write((tx) => markFailed(tx, envelope, (error as Error).message));
+      // The reason may name an address, so it is kept with the message and only its code is logged.
+      const { code, message } = error as NodeJS.ErrnoException;
+      log.warn({ channel, id: envelope.id, attempts: envelope.attempts, code }, 'A message could not be sent.');
+      return database.write((tx) => markFailed(tx, envelope, message));
     }
     await database.write((tx) => markSent(tx, envelope.id));
   }

@@ -1,3 +1,4 @@
+import { UserError } from '../errors.ts';
 import type { Runtime } from '../shop/runtime.ts';
 import type { Sql } from '../storage/database.ts';
 import { courier } from './courier.ts';
@@ -10,6 +11,15 @@ export interface Mail {
   to: string;
   subject: string;
   text: string;
+}
+
+export function checkSmtpUrl(text: string): void {
+  const url = URL.parse(text);
+  if (url && /^smtps?:$/.test(url.protocol) && url.hostname && url.pathname.length <= 1 && !url.hash) return;
+  throw new UserError(
+    'The SMTP URL must have the form smtps://user:password@host:465 or smtp://host:587, with signs such as / and # ' +
+      'in the password percent-encoded.',
+  );
 }
 
 /** Until SMTP is set, a sandbox prints its mail, and a real shop has none. */

@@ -1,5 +1,6 @@
 import type { Item } from '../catalog/item.ts';
 import type { HandOffContents } from '../checkout/hand-off-contents.ts';
+import { UserError } from '../errors.ts';
 import type { Place } from '../locations/place.ts';
 import type { Store } from '../locations/store.ts';
 import type { PaymentHandler } from '../payments/handler.ts';
@@ -26,4 +27,12 @@ export interface Extensions {
   taxRates?(question: TaxQuestion): TaxRate[] | undefined;
   /** Gives the URL at which the shopper checks out, in place of our pages and of `checkout.external_url`. */
   handOff?(handOff: HandOff): string | Promise<string>;
+}
+
+const NAMES: string[] = ['paymentHandlers', 'taxRates', 'handOff'] satisfies (keyof Extensions)[];
+
+/** A mistyped name would leave the shop charging the wrong tax, in silence. */
+export function checkExtensions(extensions: Extensions = {}): void {
+  const unknown = Object.keys(extensions).find((name) => !NAMES.includes(name));
+  if (unknown) throw new UserError(`"${unknown}" is not an extension. They are: ${NAMES.join(', ')}.`);
 }

@@ -27,7 +27,8 @@ export async function layoutAfter(migrations: string[]): Promise<TableLayout[]> 
   }
   try {
     await applyMigrations(sqliteSql(scratch), migrations);
-    for (const name of names("select name from sqlite_schema where type = 'table' and name <> 'migrations'")) add(name);
+    for (const name of names("select name from sqlite_schema where type = 'table' and name <> 'ucp_grocer_migrations'"))
+      add(name);
     return [...tables.values()];
   } finally {
     scratch.close();
@@ -36,5 +37,5 @@ export async function layoutAfter(migrations: string[]): Promise<TableLayout[]> 
 
 /** Whether a release of ucp-grocer has ever opened this database. */
 export async function isMigrated(sql: Sql): Promise<boolean> {
-  return (await sql.introspection.getTables()).some(({ name }) => name === 'migrations');
+  return (await sql.introspection.getTables()).some(({ name }) => name === 'ucp_grocer_migrations');
 }

@@ -5,7 +5,8 @@ import { MIGRATIONS } from './migrations/index.ts';
 
 declare module './database.ts' {
   interface Tables {
-    migrations: { name: string; applied_at: number };
+    /** Not `migrations`, which many other programs have, and which would then pass for ours. */
+    ucp_grocer_migrations: { name: string; applied_at: number };
   }
 }
 
@@ -20,7 +21,7 @@ export async function migrate(database: Database): Promise<void> {
 /** Applies those of `wanted` that are missing. */
 export async function applyMigrations(tx: Sql, wanted = Object.keys(MIGRATIONS)): Promise<void> {
   await tx.schema
-    .createTable('migrations')
+    .createTable('ucp_grocer_migrations')
     .ifNotExists()
     .addColumn('name', 'text', primaryKey)
     .addColumn('applied_at', 'bigint', required)
@@ -29,12 +30,14 @@ export async function applyMigrations(tx: Sql, wanted = Object.keys(MIGRATIONS))
   for (const [name, apply] of Object.entries(MIGRATIONS)) {
     if (applied.includes(name) || !wanted.includes(name)) continue;
     await apply(tx);
-    await tx.insertInto('migrations').values({ name, applied_at: Date.now() }).execute();
+    await tx.insertInto('ucp_grocer_migrations').values({ name, applied_at: Date.now() }).execute();
   }
 }
 
 export async function appliedMigrations(sql: Sql): Promise<string[]> {
-  const names = (await sql.selectFrom('migrations').select('name').orderBy('name').execute()).map((row) => row.name);
+  const names = (await sql.selectFrom('ucp_grocer_migrations').select('name').orderBy('name').execute()).map(
+    (row) => row.name,
+  );
   refuseNewer('database', names);
   return names;
 }

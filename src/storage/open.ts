@@ -6,10 +6,17 @@ import { migrate } from './migrate.ts';
 import { SqliteDatabase } from './sqlite.ts';
 
 export interface StorageOptions {
-  /** The folder of the SQLite database. */
-  dataDir: string;
+  /** The folder of the SQLite database; `./data` by default. */
+  dataDir?: string;
   /** A PostgreSQL connection URL, used in place of SQLite. */
   databaseUrl?: string;
+}
+
+const DEFAULT_FOLDER = './data';
+
+/** Where the shop is, in words that hold no password. */
+export function placeOf({ dataDir = DEFAULT_FOLDER, databaseUrl }: StorageOptions): string {
+  return databaseUrl ? 'PostgreSQL' : dataDir;
 }
 
 export function sqliteFile(dataDir: string): string {
@@ -29,7 +36,8 @@ export async function openDatabase(options: StorageOptions, { create = false } =
 }
 
 /** Opens the database as it is. */
-export async function connect({ dataDir, databaseUrl }: StorageOptions, { create = false } = {}): Promise<Database> {
+export async function connect(options: StorageOptions, { create = false } = {}): Promise<Database> {
+  const { dataDir = DEFAULT_FOLDER, databaseUrl } = options;
   if (databaseUrl) return new (await import('./postgres.ts')).PostgresDatabase(databaseUrl);
   if (!create && !existsSync(sqliteFile(dataDir))) {
     throw new UserError(`There is no shop in ${dataDir}. Run "ucp-grocer init" first, or name its folder with --data.`);

@@ -4,6 +4,8 @@ import { UserError } from '../errors.ts';
 import { type Database, MAX_QUEUED, QUEUE_FULL, type Sql, StorageUnavailable } from './database.ts';
 
 const DEADLOCK = '40P01';
+const TABLE_EXISTS = '42P07';
+const NOT_PERMITTED = '42501';
 const MAX_ATTEMPTS = 3;
 const MAX_NAMED_STATEMENTS = 500;
 const CONNECTIONS = 10;
@@ -71,7 +73,7 @@ export class PostgresDatabase implements Database {
     let isBroken = false;
     const query = (text: string, values: unknown[]): Promise<pg.QueryResult> =>
       client.query({ name: values.length > 0 ? this.#nameOf(text) : undefined, text, values }).catch((error) => {
-        if (!isOutage(error)) throw error;
+        if (!isOutage(error)) throw explained(error);
         isBroken = true;
         throw new StorageUnavailable(error);
       });
@@ -93,6 +95,15 @@ function checkUrl(url: string): void {
     'The database URL must have the form postgres://user:password@host:5432/name, with signs such as / and # in ' +
       'the password percent-encoded.',
   );
+}
+
+/** Two mistakes in setting up a database, which the first migration meets. */
+function explained(error: pg.DatabaseError): Error {
+  if (error.code === TABLE_EXISTS) {
+    return new UserError(`This database is another program's: ${error.message}. Give the shop one of its own.`);
+  }
+  if (error.code !== NOT_PERMITTED) return error;
+  return new StorageUnavailable(new Error(`${error.message}. The role in the URL must own the database.`));
 }
 
 /** SQLSTATE classes 08, 53, 57 and 58 are connection, resource, shutdown and system faults; 25006 is a standby. */

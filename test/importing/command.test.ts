@@ -55,10 +55,10 @@ test('an import that is killed half-way changes nothing, and the next one clears
     stores: csv('store_code,business_name', stores, (n) => `S${n},Store`),
     products: csv('id,title,price', products, (n) => `p${n},Item,2`),
   });
-  const { dataDir, databaseUrl } = shop.storage;
+  const { flags, databaseUrl } = shop.storage;
   const child = spawn(
     process.execPath,
-    [CLI, 'import', 'inventory', shop.storage.file('i.csv', inventory('2.10')), '--data', dataDir],
+    [CLI, 'import', 'inventory', shop.storage.file('i.csv', inventory('2.10')), ...flags],
     {
       env: { ...process.env, UCP_GROCER_DATABASE_URL: databaseUrl },
     },

@@ -18,7 +18,7 @@ const AUTO = { versionNegotiation: { mode: 'auto' } } as const;
 const at = (path) => new URL(path, shop.url);
 const command = () => ({
   command: process.execPath,
-  args: [CLI, 'stdio', '--data', shop.storage.dataDir],
+  args: [CLI, 'stdio', ...shop.storage.flags],
   env: { UCP_GROCER_DATABASE_URL: shop.storage.databaseUrl ?? '' },
 });
 

@@ -122,3 +122,9 @@ test('backup replaces an earlier backup, but no other file', async () => {
   expect(readFileSync(earlier).equals(readFileSync(file))).toBe(false);
   expect(readdirSync(folder.dataDir).sort()).toEqual(['earlier', 'notes.txt']);
 });
+
+test('a wrong path is named', async () => {
+  const { dataDir } = shop.storage;
+  expect((await shop.storage.cli(['restore', dataDir])).stderr).toContain(`${dataDir} is a folder`);
+  expect((await shop.storage.cli(['backup', `${dataDir}/none/x`])).stderr).toContain(`no folder ${dataDir}/none `);
+});

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
+import pg from 'pg';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { MIGRATIONS } from '../../src/storage/migrations/index.ts';
 import { sqliteFile } from '../../src/storage/open.ts';
@@ -43,17 +44,31 @@ test('nodes that start together on an empty database all come up, with each migr
       .toBeGreaterThan(0);
   }
   const contents = await contentsOf(storage);
-  expect(contents.migrations).toHaveLength(Object.keys(MIGRATIONS).length);
+  expect(contents.ucp_grocer_migrations).toHaveLength(Object.keys(MIGRATIONS).length);
   expect(contents.signing_keys).toHaveLength(1);
 });
 
 test('a database from a newer release is refused, and left as it was', async () => {
   await storage.cli(['init', '--sandbox']);
-  await write(storage, (tx) => tx.insertInto('migrations').values({ name: '999-future', applied_at: 1 }).execute());
+  await write(storage, (tx) =>
+    tx.insertInto('ucp_grocer_migrations').values({ name: '999-future', applied_at: 1 }).execute(),
+  );
   const state = () => (onPostgres ? contentsOf(storage) : readFileSync(sqliteFile(storage.dataDir), 'base64'));
   const before = await state();
   for (const args of [['serve', '--port', '0'], ['init'], ['backup', `${storage.dataDir}/backup.gz`]]) {
     expect(await storage.cli(args)).toMatchObject({ code: 1, stderr: expect.stringContaining('newer release') });
   }
   expect(await state()).toEqual(before);
+});
+
+test.runIf(onPostgres)('a database that the shop cannot use is refused with the cause', async () => {
+  const client = new pg.Client(storage.databaseUrl);
+  await client.connect();
+  await client.query('create role tenant login; create table migrations (name text); create table orders (id int)');
+  await client.query("insert into migrations values ('20200101_users')");
+  expect((await storage.cli(['init'])).stderr).toMatch(/^error: .*another program's.*"orders".*\n$/);
+  await client.query('revoke create on schema public from public');
+  const asTenant = Object.assign(new URL(storage.databaseUrl), { username: 'tenant' }).href;
+  expect((await storage.cli(['init', '--database-url', asTenant])).stderr).toMatch(/^error: .*must own.*\n$/);
+  await client.end();
 });

@@ -6,6 +6,7 @@ import { json } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { sqliteFile } from '../../src/storage/open.ts';
+import { runCli } from '../support/processes.ts';
 import { sendRaw } from '../support/raw-http.ts';
 import { storageForTest, useShop } from '../support/shop.ts';
 
@@ -71,11 +72,18 @@ test.each([
   ['Cannot listen', () => ['--port', String(shop.server.port)]],
   ['trusted proxies', () => ['--trust-proxy', 'true']],
   ['PEM', (file) => ['--tls-cert', file, '--tls-key', file]],
-  ['percent-encoded', () => ['--database-url', 'postgres://grocer:sesame#1@localhost/shop']],
+  ['percent-encoded', () => ['--data', '', '--database-url', 'postgres://grocer:sesame#1@localhost/shop']],
+  ['only one', () => ['--database-url', 'postgres://grocer:sesame@localhost/shop']],
+  ['SMTP URL', () => ['--smtp-url', '127.0.0.1:2525']],
+  ['SMTP URL', () => ['--smtp-url', 'smtp://grocer:12/sesame#1@127.0.0.1']],
+  [
+    '"taxRate" is not an extension',
+    () => ['--extensions', shop.storage.file('typo.mjs', 'export default { taxRate() {} };')],
+  ],
   ['default export', (file) => ['--extensions', file]],
 ])('serve refuses a wrong flag with the words "%s", and with no stack or password', async (cause, flags) => {
   const file = shop.storage.file('text.mjs', 'export const taxRates = 1;');
-  const { code, stderr } = await shop.storage.cli(['serve', '--port', '0', ...flags(file)]);
+  const { code, stderr } = await runCli(['serve', '--port', '0', ...shop.storage.flags, ...flags(file)]);
   expect([code, stderr]).toEqual([1, expect.stringMatching(new RegExp(`^error: .*${cause}.*\n$`))]);
   expect(stderr).not.toContain('sesame');
 });

@@ -7,7 +7,7 @@ export async function contentsOf(storage) {
   const contents = {};
   for (const { name } of await database.read.introspection.getTables()) {
     const { rows } = await sql`select * from ${sql.id(name)}`.execute(database.read);
-    contents[name] = rows.map((row) => JSON.stringify(name === 'migrations' ? row.name : row)).sort();
+    contents[name] = rows.map((row) => JSON.stringify(name === 'ucp_grocer_migrations' ? row.name : row)).sort();
   }
   await database.close();
   return contents;

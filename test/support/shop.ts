@@ -43,20 +43,22 @@ export class Storage {
     return join(this.dataDir, name);
   }
 
+  /** With `databaseUrl` in the environment, these tell a command where the shop is. */
+  get flags() {
+    return this.databaseUrl ? [] : ['--data', this.dataDir];
+  }
+
   #options(options: RunOptions = {}) {
     return { ...options, env: { UCP_GROCER_DATABASE_URL: this.databaseUrl, ...options.env } };
   }
 
   cli(args: string[], options?: RunOptions) {
-    return runCli([...args, '--data', this.dataDir], this.#options(options));
+    return runCli([...args, ...this.flags], this.#options(options));
   }
 
   /** A server in a process of its own, on a free port unless `args` name one. */
   async serve(args: string[] = [], options?: RunOptions) {
-    const server = await startProcess(
-      [CLI, 'serve', '--port', '0', ...args, '--data', this.dataDir],
-      this.#options(options),
-    );
+    const server = await startProcess([CLI, 'serve', '--port', '0', ...args, ...this.flags], this.#options(options));
     this.#servers.push(server);
     return server;
   }
