@@ -11,6 +11,7 @@ import { countRows, faultsLogged, withDatabase } from './support/shop.ts';
 
 const SAMPLES = 40;
 const ALLOWED_GROWTH = 1.2;
+const MAX_MEGABYTES = 750;
 
 export async function run({ full, seed }: DrillOptions): Promise<void> {
   const seconds = full ? 1200 : 100;
@@ -38,8 +39,9 @@ export async function run({ full, seed }: DrillOptions): Promise<void> {
     );
     const requests = [...client.statuses.values()].reduce((sum, count) => sum + count);
     report(`${requests} requests in ${seconds} s. Resident memory in each quarter: ${quarters.join(', ')} MB.`);
-    // Caches fill, and the heap finds its size, in the first quarter.
-    assert((quarters[3] as number) <= (quarters[1] as number) * ALLOWED_GROWTH, 'Memory keeps growing.');
+    assert(Math.max(...quarters) <= MAX_MEGABYTES, `Memory went past ${MAX_MEGABYTES} MB.`);
+    // Caches fill, and the heap finds its size, for some minutes: longer than the short form runs.
+    if (full) assert((quarters[3] as number) <= (quarters[1] as number) * ALLOWED_GROWTH, 'Memory keeps growing.');
     await audit(shop, shoppers, outside);
     await expectClearing(shop);
     assert.deepEqual(await countRows(shop, ['orders']), { orders: shoppers.orders.size });
