@@ -14,14 +14,12 @@ const CARTS_AT_ONCE = 10_000;
 
 export async function run(options: BenchOptions): Promise<void> {
   for (const kind of databasesOf(options)) {
-    await withCounter(kind, 1, async (usual) => {
-      await timeAll(kind, usual);
-      if (!options.full) return;
-      await withCounter(kind, 10, (large) => compare(`Ten times the products, on ${kind}`, usual, large));
-      await withCounter(kind, 1, async (crowded) => {
-        await compare(`A million stored carts, on ${kind}`, usual, { ...crowded, cartIds: await crowd(crowded) });
-      });
-    });
+    await withCounter(kind, 1, (usual) => timeAll(kind, usual));
+    if (!options.full) continue;
+    await withCounter(kind, 10, (large) => compare('Ten times the products', kind, large));
+    await withCounter(kind, 1, async (crowded) =>
+      compare('A million stored carts', kind, { ...crowded, cartIds: await crowd(crowded) }),
+    );
   }
 }
 
@@ -51,19 +49,24 @@ async function timeAll(kind: DatabaseKind, counter: Counter): Promise<void> {
   printTable(`Every operation, on ${kind}: ${counter.ids.length} products in 40 stores`, rows);
 }
 
-/** The two shops take turns, so that a change in the machine's speed falls on both alike. */
-async function compare(title: string, usual: Counter, large: Counter): Promise<void> {
-  const rows = [];
-  for (const workload of WORKLOADS) {
-    const [before, after] = [await time(usual, 'mcp', workload), await time(large, 'mcp', workload)];
-    rows.push({
-      Operation: nameOf(workload),
-      'Usual, a second': before.perSecond,
-      'Large, a second': after.perSecond,
-      'Times slower': before.perSecond / after.perSecond,
-    });
-  }
-  printTable(`${title}, over MCP. The target is 2 times slower at most.`, rows);
+/**
+ * The usual shop is a new one, since the orders of an earlier run would slow its checkouts. The two take turns, so
+ * that a change in the machine's speed falls on both alike.
+ */
+function compare(title: string, kind: DatabaseKind, large: Counter): Promise<void> {
+  return withCounter(kind, 1, async (usual) => {
+    const rows = [];
+    for (const workload of WORKLOADS) {
+      const [before, after] = [await time(usual, 'mcp', workload), await time(large, 'mcp', workload)];
+      rows.push({
+        Operation: nameOf(workload),
+        'Usual, a second': before.perSecond,
+        'Large, a second': after.perSecond,
+        'Times slower': before.perSecond / after.perSecond,
+      });
+    }
+    printTable(`${title}, on ${kind}, over MCP. The target is 2 times slower at most.`, rows);
+  });
 }
 
 /** Stores the carts, and gives the ids of a sample that is spread over all of them. */
