@@ -1,5 +1,6 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_PORT, type Deployment } from '../deployment.ts';
 import { UserError } from '../errors.ts';
@@ -90,6 +91,8 @@ async function serve(options: ServeOptions): Promise<void> {
   const { tlsCert, tlsKey } = options;
   if (Boolean(tlsCert) !== Boolean(tlsKey)) throw new UserError('TLS needs both --tls-cert and --tls-key.');
   const tls = tlsCert && tlsKey ? { cert: readFileSync(tlsCert), key: readFileSync(tlsKey) } : undefined;
+  // V8 sometimes decides that requests' objects live long, which doubles a node's memory and slows it by a third.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   await prepareDemo(options);
   // Loaded here, so that the other commands start quickly.
   const { startServer } = await import('../app.ts');
