@@ -14,7 +14,8 @@ import { watchMemory } from './support/memory.ts';
 import { countRows, faultsLogged, stockShop } from './support/shop.ts';
 
 const FACTOR = 10;
-const CONNECTIONS = 2000;
+/** More than a node lets wait. With fewer, the load would queue here and never reach the node. */
+const CONNECTIONS = 8000;
 const MAX_MEGABYTES = 1000;
 const MAX_P99_MS = 10_000;
 

@@ -26,7 +26,7 @@ export interface Database {
 }
 
 /** Past this many waiting for the database, more are refused at once: a queue must not eat the node's memory. */
-export const MAX_QUEUED = 2048;
+export const MAX_QUEUED = 1024;
 
 /** The database is down, full or overloaded. The same request may succeed later. */
 export class StorageUnavailable extends Error {
